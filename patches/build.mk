@@ -1,0 +1,1 @@
+TESTS += patches/tests/test_patch_xenia.py
