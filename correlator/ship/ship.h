@@ -1,0 +1,61 @@
+// A ship file: the parts of one class of ship, and their meshes. Everything lives in the caller's pool.
+#ifndef SHIPCAP_SHIP_SHIP_H
+#define SHIPCAP_SHIP_SHIP_H
+
+#include <stdint.h>
+
+#include "correlator/base/box.h"
+#include "correlator/base/message.h"
+#include "correlator/base/pool.h"
+
+// In the game's own coordinates, vertices as stored.
+struct mesh {
+    float (*points)[3]; // finite; a position may repeat
+    size_t point_count;
+    uint32_t (*triangles)[3];
+    size_t triangle_count;
+    struct box box;
+};
+
+// One level of detail: a count, a mesh or both.
+struct level {
+    size_t vertices;  // the vertex buffer's count as the file states it, or 0
+    const char *path; // of the mesh file, ready to open, or NULL
+    struct mesh mesh; // empty until ship_load_meshes
+    size_t line;
+};
+
+struct part {
+    const char *name;          // UTF-8 with no control character
+    LIST(struct level) levels; // most detailed first; empty for a twin, and for a part that is only a name
+    size_t geometry;           // the part whose levels it uses: itself, unless it is a twin of another
+    size_t count;              // instances, or 0 if the file does not say
+    bool articulated;
+    size_t line;
+};
+
+struct ship {
+    const char *path; // of the ship file, or of the folder that stands in for one
+    const char *id;
+    const char *title, *stage; // or NULL
+    size_t reference;
+    LIST(struct part) parts; // at least one; twins are in order from port to starboard
+};
+
+// `name` is a ship file, or the id of one that comes with the program. Reads no mesh.
+bool ship_open(struct pool *pool, const char *name, struct ship *ship, struct error *error);
+// Takes the `ID_*` mesh files in `folder` as parts, `_m` and `_l` as their levels, and identical meshes as
+// twins. Reads the meshes.
+bool ship_from_meshes(struct pool *pool, const char *id, const char *folder, struct ship *ship,
+                      struct error *error);
+// Reads the meshes that are not yet in memory, on every core.
+bool ship_load_meshes(struct pool *pool, struct ship *ship, struct error *error);
+
+// The part of this name, with or without the ship's prefix (`e106_bdy_04`, `bdy_04`), or NONE.
+size_t ship_find_part(const struct ship *ship, const char *name);
+// The same, or else the one part whose name contains `text`. The error lists what would fit.
+bool ship_choose_part(const struct ship *ship, const char *text, size_t *part, struct error *error);
+// How many parts use the levels of `geometry`: 1, or more for twins.
+size_t ship_twin_count(const struct ship *ship, size_t geometry);
+
+#endif
