@@ -162,7 +162,7 @@ static void set_source(uint32_t words[3], const Line *line, int token, int slot)
 
 // An ALU instruction always holds a vector and a scalar operation; the unused one writes nothing.
 static void add_alu(Program *program, Line *line) {
-    if (line->count < 3)
+    if (line->count < 3 || line->count > MAX_TOKENS)
         reject(line);
     char *suffix = strstr(line->tokens[0], "_sat");
     uint32_t saturate = suffix != NULL;

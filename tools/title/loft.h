@@ -30,8 +30,8 @@ typedef struct {
     Keep keep;
     bool paired; // it also stands mirrored in X
     Paint belt;  // for the profile's upright sides
-    Vector origin;
     int repeats; // further copies, each `step` from the last
+    Vector origin;
     Vector step;
     double roughness; // how far corners stray, as a share of the section's size
     // The outer surface runs towards greater `at`; a hollow, such as a nozzle's, runs back.

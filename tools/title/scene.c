@@ -5,6 +5,8 @@
 #include <math.h>
 
 #define CIRCUIT_RADIUS 700.0
+// Away from the origin, which would otherwise hold still in ship space like the pivot of a turret.
+#define CIRCUIT_Z 2000.0
 #define SHIP_MIDDLE_Z 600.0
 #define FIRST_PHASE 1.7    // the loop starts with the ship near, and seen from its bow
 #define FIELD_OF_VIEW 0.62 // from top to bottom, in radians
@@ -50,7 +52,7 @@ static Matrix ship_world(double phase) {
     double heading = phase + 2.2;
     Channels flight = {-CIRCUIT_RADIUS * cos(heading),
                        90 * sin(2 * phase),
-                       CIRCUIT_RADIUS * sin(heading),
+                       CIRCUIT_Z + CIRCUIT_RADIUS * sin(heading),
                        heading,
                        0.06 * cos(2 * phase),
                        -0.1 + 0.08 * sin(2 * phase),
@@ -116,18 +118,20 @@ static Matrix rock_world(int rock, double phase) {
     double bearing = 0.46 * rock - 1.4, range = 2700 + 650 * (rock * 3 % 5),
            size = 0.8 + 0.3 * (rock * 5 % 7);
     double drift = phase + 2.4 * rock, spin = (rock % 2 ? 1 : -1) * (1 + rock % 3) * phase;
-    return matrix_from_channels((Channels){
-        range * sin(bearing) + 150 * cos(drift), -1500 + 260 * (rock * 2 % 7),
-        range * cos(bearing) + 150 * sin(drift), spin + rock, drift, 2.0 * rock, size, size, size});
+    return matrix_from_channels((Channels){range * sin(bearing) + 150 * cos(drift),
+                                           -1500 + 260 * (rock * 2 % 7),
+                                           CIRCUIT_Z + range * cos(bearing) + 150 * sin(drift), spin + rock,
+                                           drift, 2.0 * rock, size, size, size});
 }
 
 void scene_frame(const Ship *ship, int number, Frame *frame) {
     double phase = FIRST_PHASE + 2 * M_PI * number / FRAME_COUNT;
     Matrix flight = ship_world(phase), identity = matrix_scaling(1, 1, 1);
     Vector centre = matrix_point(flight, (Vector){0, 0, SHIP_MIDDLE_Z});
-    frame->eye = (Vector){450 * sin(phase), 1050 + 200 * cos(phase), -2950};
+    frame->eye = (Vector){450 * sin(phase), 1050 + 200 * cos(phase), CIRCUIT_Z - 2950};
     frame->draw_count = 0;
-    Matrix camera = matrix_multiply(perspective(), look_at(frame->eye, vector_scale(centre, 0.85)));
+    Vector aim = vector_add(vector_scale(centre, 0.85), (Vector){0, 0, 0.15 * CIRCUIT_Z});
+    Matrix camera = matrix_multiply(perspective(), look_at(frame->eye, aim));
 
     add_ship(frame, camera, ship, flight);
     add_draw(frame, camera, MODEL_TUG, LOOK_SUNLIT, tug_world(centre, phase));
