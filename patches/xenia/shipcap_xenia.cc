@@ -5,6 +5,7 @@
 #include <chrono>
 #include <deque>
 #include <string>
+#include <utility>
 
 #include "shipcap_hook.h"
 #include "third_party/imgui/imgui.h"
@@ -145,6 +146,7 @@ class Host final : public xe::ui::WindowListener, public xe::ui::WindowInputList
 
 // Never freed: the command processor's thread runs until the process ends.
 std::atomic<Host *> the_host{nullptr};
+bool has_swapped = false;
 
 // Guest memory is reserved, not committed, so only the physical heap's page table says what can be read.
 const void *vouch(void *user, uint32_t address, uint32_t size) {
@@ -178,10 +180,15 @@ void record_draw(const xe::gpu::RegisterFile &registers, const xe::gpu::Shader *
 }
 
 void record_swap() {
-    if (const Host *host = the_host) {
-        shipcap_hook_swap(host->hook());
-        recording = shipcap_hook_is_recording(host->hook());
+    const Host *host = the_host;
+    if (!host) {
+        return;
     }
+    if (!std::exchange(has_swapped, true)) {
+        XELOGI("shipcap: the game is drawing");
+    }
+    shipcap_hook_swap(host->hook());
+    recording = shipcap_hook_is_recording(host->hook());
 }
 
 } // namespace shipcap
