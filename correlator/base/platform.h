@@ -18,6 +18,8 @@ void file_unmap(struct mapping *mapping);
 
 enum path_kind { PATH_ABSENT, PATH_FILE, PATH_FOLDER };
 enum path_kind path_kind(const char *path);
+// `name` as seen from the folder that holds `path`; an absolute name stays as it is.
+const char *path_beside(struct pool *pool, const char *path, const char *name);
 
 // Calls `write` on a temporary file beside `path`, flushes it to the disk and renames it, so `path` is
 // whole or untouched. An existing file keeps its permissions, and a symbolic link keeps pointing at it.
@@ -36,13 +38,15 @@ bool folder_list(struct pool *pool, const char *path, text_list *names, struct e
 // Makes the folder and its parents, if need be.
 bool folder_create(const char *path, struct error *error);
 
-// The folder with the ships that come with the program, or NULL.
+// The folder with the ships that come with the program, or NULL. $SHIPCAP_DATA overrides it.
 const char *data_folder(struct pool *pool);
 
 bool is_terminal(FILE *stream);
 // Monotonic.
 double clock_seconds(void);
 
+// How many jobs run_parallel runs at once.
+size_t core_count(void);
 // Calls `job` for each index below `count`, on every core, in rising order of start, and waits for all.
 void run_parallel(size_t count, void (*job)(void *context, size_t index), void *context);
 
