@@ -8,11 +8,13 @@
 #include "correlator/base/message.h"
 #include "correlator/base/pool.h"
 
+enum { MAX_PARTS = 10000, MAX_LEVELS = 32 };
+
 // In the game's own coordinates, vertices as stored.
 struct mesh {
-    float (*points)[3]; // finite; a position may repeat
-    size_t point_count;
-    uint32_t (*triangles)[3];
+    float (*points)[3];       // finite; a position may repeat
+    size_t point_count;       // the file's own count, except for FBX, which Assimp gives corner by corner
+    uint32_t (*triangles)[3]; // none until ship_load_triangles
     size_t triangle_count;
     struct box box;
 };
@@ -44,12 +46,16 @@ struct ship {
 
 // `name` is a ship file, or the id of one that comes with the program. Reads no mesh.
 bool ship_open(struct pool *pool, const char *name, struct ship *ship, struct error *error);
+// The file of a ship that comes with the program, or NULL.
+const char *ship_bundled_path(struct pool *pool, const char *id);
 // Takes the `ID_*` mesh files in `folder` as parts, `_m` and `_l` as their levels, and identical meshes as
 // twins. Reads the meshes.
 bool ship_from_meshes(struct pool *pool, const char *id, const char *folder, struct ship *ship,
                       struct error *error);
-// Reads the meshes that are not yet in memory, on every core.
+// Reads the points of the meshes that are not yet in memory, on every core.
 bool ship_load_meshes(struct pool *pool, struct ship *ship, struct error *error);
+// The same, and their faces, which take several times as long and which matching does not need.
+bool ship_load_triangles(struct pool *pool, struct ship *ship, struct error *error);
 
 // The part of this name, with or without the ship's prefix (`e106_bdy_04`, `bdy_04`), or NONE.
 size_t ship_find_part(const struct ship *ship, const char *name);
