@@ -54,6 +54,17 @@ const char *spelling_hint(struct pool *pool, const char *word, const char *const
     return count ? pool_format(pool, "; expected one of: %s", spelling_list(pool, choices, count)) : "";
 }
 
+const char *text_join(struct pool *pool, const text_list *pieces) {
+    size_t size = 1;
+    for (size_t i = 0; i < pieces->count; i++)
+        size += strlen(pieces->items[i]);
+    char *text = POOL_NEW(pool, char, size), *end = text;
+    for (size_t i = 0; i < pieces->count; i++)
+        for (const char *at = pieces->items[i]; *at; at++)
+            *end++ = *at;
+    return text;
+}
+
 static size_t digits_at(const char *text) {
     return strspn(text, "0123456789");
 }

@@ -12,6 +12,8 @@ const char *spelling_hint(struct pool *pool, const char *word, const char *const
 // "a, b, c", cut short if there are many.
 const char *spelling_list(struct pool *pool, const char *const words[], size_t count);
 
+const char *text_join(struct pool *pool, const text_list *pieces);
+
 // Reads a finite number: `+12`, `1.2e3`, `0x4C`, `1 234`, `1_234`, `1,234.5`, `0,5`, a typographic minus.
 // Returns NULL, or what is wrong, to follow the text in a sentence.
 const char *spelling_number(const char *text, bool whole, double *number);

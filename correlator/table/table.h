@@ -6,6 +6,10 @@
 #include "correlator/base/message.h"
 #include "correlator/base/pool.h"
 
+struct node;
+
+enum { MAX_INSTANCES = 2000 }; // of one part in a block that is read: pairing them takes cubic time
+
 // Written as `evidence: {validated: vertices, observations: 4, spread: 0.0003}`; what is zero or NULL
 // is left out, except the spread of observed entries.
 struct evidence {
@@ -24,13 +28,17 @@ struct entry {
     bool has_pivot, has_axis, has_slide;
     vec3 pivot, axis, slide; // in the reference's frame; axis and slide are unit directions
     struct evidence evidence;
-    size_t line; // in the table it came from, or 0
+    size_t line;               // in the table it came from, or 0
+    const struct node *origin; // the same, or NULL: its `note`, `comment` and `x-` keys are written back
+    int stated_mirror;         // without a basis: 1 for `mirrored: true`, -1 for `false`, 0 if unsaid
+    size_t instances;          // of the part, by the ship file, or 0; not written, but it guides baking
 };
 
 // A part that was drawn, with an instance that the evidence does not place.
 struct doubt {
     const char *name;
     const char *reason;
+    const struct node *origin;
 };
 
 // One `- ship:` block.
@@ -43,6 +51,7 @@ struct placement {
     text_list missing;            // parts with no entry
     LIST(struct doubt) undecided; // written as a list of {name, reason}
     size_t line;
+    const struct node *origin;
 };
 
 struct table {
@@ -58,6 +67,8 @@ struct tolerance {
 
 // YAML or JSON. An empty file is an empty table.
 bool table_read(struct pool *pool, const char *path, struct table *table, struct error *error);
+struct document;
+bool table_from_document(const struct document *document, struct table *table);
 // NULL if the ship is not in the table.
 const struct placement *table_find(const struct table *table, const char *ship);
 
@@ -68,6 +79,7 @@ void placements_write_json(FILE *out, const struct placement *placements, size_t
 
 // Moves every entry, with its pivot and directions, by `change` (applied on the left).
 void placement_transform(struct placement *placement, const affine *change);
+void entry_transform(struct entry *entry, const affine *change);
 
 // Merges the placement into the table at `path`, which is created if need be, and says on standard error
 // what changed. The rest of the file stays byte for byte. A conflict is refused unless `replace` is set.
