@@ -1,0 +1,70 @@
+// The command line: what the user asked for, and the commands.
+#ifndef SHIPCAP_CLI_CLI_H
+#define SHIPCAP_CLI_CLI_H
+
+#include "correlator/place/correlate.h"
+
+enum option_id {
+    OPTION_SHIP,
+    OPTION_MESHES,
+    OPTION_REF,
+    OPTION_MATRIX,
+    OPTION_REACH,
+    OPTION_EMIT,
+    OPTION_JSON,
+    OPTION_BAKE,
+    OPTION_REPLACE,
+    OPTION_SUMMARY,
+    OPTION_HELP,
+    OPTION_COUNT,
+};
+
+struct request {
+    struct pool *pool;
+    text_list operands;
+    text_list values[OPTION_COUNT]; // each time that the option was given; "" for a flag
+};
+
+struct command {
+    const char *name, *operands, *summary, *example;
+    const enum option_id *options; // ends with OPTION_HELP
+    // False with `error` filled in, or with an empty text if all has been said.
+    bool (*run)(const struct request *request, struct error *error);
+};
+
+extern const struct command correlate_command, dump_command;
+
+// ---- options.c
+
+// `arguments` starts with the command's name.
+bool request_parse(const struct command *command, int count, char **arguments, struct request *request,
+                   struct error *error);
+void command_print_help(const struct command *command, FILE *out);
+
+// NULL if the option was not given.
+static inline const char *request_text(const struct request *request, enum option_id option) {
+    return request->values[option].count ? request->values[option].items[0] : NULL;
+}
+
+// Leaves `value` alone if the option was not given.
+bool request_length(const struct request *request, enum option_id option, double *value, struct error *error);
+// Fails if both were given.
+bool request_exclude(const struct request *request, enum option_id a, enum option_id b, struct error *error);
+
+// ---- inputs.c: what several commands take alike
+
+// --ship and --meshes.
+bool request_ship(const struct request *request, struct ship *ship, struct error *error);
+// --ref, --reach and --matrix.
+bool request_correlate_options(const struct request *request, struct correlate_options *options,
+                               struct error *error);
+
+// ---- report.c
+
+// The placement as --emit or --json ask for it. False if neither was given.
+bool print_for_programs(const struct request *request, const struct placement *placement);
+// A table for people. `levels`, if not NULL, has a text for each entry.
+void print_placement(struct pool *pool, const struct ship *ship, const struct placement *placement,
+                     const char *const *levels);
+
+#endif

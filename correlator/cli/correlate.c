@@ -1,0 +1,58 @@
+#include "correlator/cli/cli.h"
+
+static const char *levels_of(const struct correlation *correlation, const struct track *track) {
+    uint32_t levels = 0;
+    for (size_t i = 0; i < track->members.count; i++) {
+        size_t level = match_of_draw(correlation, track_member(&correlation->survey, track, i)->draw)->level;
+        levels |= level == NONE ? 0 : level_bit(level);
+    }
+    const char *text = "";
+    for (size_t level = 0; level < 32; level++)
+        if (levels & level_bit(level))
+            text = pool_format(correlation->pool, "%s,%zu", text, level);
+    return *text ? text + 1 : "mixed";
+}
+
+static bool print_result(const struct request *request, const struct correlation *correlation,
+                         struct error *error) {
+    const char *table = request_text(request, OPTION_BAKE);
+    if (!print_for_programs(request, &correlation->placement)) {
+        const char **levels = POOL_NEW(request->pool, const char *, correlation->instances.count);
+        for (size_t i = 0; i < correlation->instances.count; i++)
+            levels[i] = levels_of(correlation, correlation->instances.items[i].track);
+        print_placement(request->pool, correlation->ship, &correlation->placement, levels);
+    }
+    fflush(stdout);
+    return !table || table_bake(table, &correlation->placement, request_text(request, OPTION_REPLACE), error);
+}
+
+static bool run(const struct request *request, struct error *error) {
+    struct correlate_options options;
+    struct ship ship;
+    if (!request->operands.count)
+        return FAIL(error, "correlate needs a capture; see shipcap correlate --help");
+    if (request_text(request, OPTION_REPLACE) && !request_text(request, OPTION_BAKE))
+        return FAIL(error, "--replace goes with --bake");
+    if (!request_exclude(request, OPTION_EMIT, OPTION_JSON, error) ||
+        !request_correlate_options(request, &options, error) || !request_ship(request, &ship, error))
+        return false;
+    struct recording recording;
+    struct correlation correlation;
+    bool done = recording_open(&recording, request->operands.items, request->operands.count, error) &&
+                correlate(request->pool, &recording, &ship, &options, &correlation, error) &&
+                print_result(request, &correlation, error);
+    recording_close(&recording);
+    return done;
+}
+
+const struct command correlate_command = {
+    .name = "correlate",
+    .operands = "CAPTURE... --ship SHIP [OPTION...]",
+    .summary = "Places a ship's parts from captures.\nA CAPTURE is a binary capture or a text log; - is "
+               "standard input.",
+    .example = "shipcap correlate data/demo/capture.shipcap --ship demo --emit",
+    .options =
+        (const enum option_id[]){OPTION_SHIP, OPTION_MESHES, OPTION_REF, OPTION_EMIT, OPTION_JSON,
+                                 OPTION_BAKE, OPTION_REPLACE, OPTION_MATRIX, OPTION_REACH, OPTION_HELP},
+    .run = run,
+};

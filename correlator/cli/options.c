@@ -1,0 +1,110 @@
+#include <getopt.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "correlator/cli/cli.h"
+
+// getopt_long returns this plus the option's id, which keeps clear of the letters.
+#define FIRST_CODE 256
+
+static const struct {
+    const char *name, *value, *help;
+    char letter;
+    bool repeats;
+} options[OPTION_COUNT] = {
+    [OPTION_SHIP] = {"ship", "SHIP", .help = "a ship file, or the id of a bundled ship (e106, demo)"},
+    [OPTION_MESHES] = {"meshes", "DIR",
+                       .help = "take the files SHIP_* in DIR as the parts, with no ship file"},
+    [OPTION_REF] = {"ref", "PART", .help = "base the result on this part (a name, or a piece of one)"},
+    [OPTION_MATRIX] = {"matrix", "[HASH=]REGS",
+                       .help = "where the matrix is: c0..c3, c0..c2, or c4..c7,columns", .repeats = true},
+    [OPTION_REACH] = {"reach", "UNITS", .help = "how far a part may stand clear of the others"},
+    [OPTION_EMIT] = {"emit", .help = "print a YAML block for a placement table"},
+    [OPTION_JSON] = {"json", .help = "print JSON"},
+    [OPTION_BAKE] = {"bake", "TABLE", .help = "merge the placement into this table"},
+    [OPTION_REPLACE] = {"replace", .help = "let --bake overwrite entries that disagree"},
+    [OPTION_SUMMARY] = {"summary", .help = "say what the capture holds"},
+    [OPTION_HELP] = {"help", .help = "print this text", .letter = 'h'},
+};
+
+static size_t count_options(const struct command *command) {
+    size_t count = 1;
+    while (command->options[count - 1] != OPTION_HELP)
+        count++;
+    return count;
+}
+
+static enum option_id option_of_code(int code) {
+    for (enum option_id id = 0; id < OPTION_COUNT; id++)
+        if (code == FIRST_CODE + (int)id || (options[id].letter && code == options[id].letter))
+            return id;
+    return OPTION_COUNT;
+}
+
+static bool take_option(struct request *request, enum option_id id, const char *value, struct error *error) {
+    if (options[id].value && request->values[id].count && !options[id].repeats)
+        return FAIL(error, "--%s is given twice", options[id].name);
+    if (options[id].value && (!*value || !strncmp(value, "--", 2)))
+        return FAIL(error, "--%s needs a value: %s", options[id].name, options[id].value);
+    LIST_ADD(request->pool, request->values[id], value);
+    return true;
+}
+
+bool request_parse(const struct command *command, int count, char **arguments, struct request *request,
+                   struct error *error) {
+    struct option known[OPTION_COUNT + 1] = {0};
+    const char *letters = "-:"; // operands in order, and ':' for a missing value
+    for (size_t i = 0; i < count_options(command); i++) {
+        enum option_id id = command->options[i];
+        known[i] = (struct option){options[id].name, options[id].value != NULL, NULL, FIRST_CODE + (int)id};
+        if (options[id].letter)
+            letters = pool_format(request->pool, "%s%c%s", letters, options[id].letter,
+                                  options[id].value ? ":" : "");
+    }
+    for (int code; (code = getopt_long(count, arguments, letters, known, NULL)) != -1;) {
+        if (code == 1)
+            LIST_ADD(request->pool, request->operands, optarg);
+        else if (code == '?' && optopt > 0 && optopt < FIRST_CODE)
+            return FAIL(error, "%s has no option -%c; see shipcap %s --help", command->name, optopt,
+                        command->name);
+        else if (code == '?')
+            return FAIL(error, "%s has no option %s; see shipcap %s --help", command->name,
+                        arguments[optind - 1], command->name);
+        else if (!take_option(request, option_of_code(code == ':' ? optopt : code),
+                              optarg && code != ':' ? optarg : "", error))
+            return false;
+    }
+    for (int i = optind; i < count; i++)
+        LIST_ADD(request->pool, request->operands, arguments[i]);
+    return true;
+}
+
+void command_print_help(const struct command *command, FILE *out) {
+    fprintf(out, "Usage: shipcap %s %s\n\n%s\n\nOptions:\n", command->name, command->operands,
+            command->summary);
+    for (size_t i = 0; i < count_options(command); i++) {
+        enum option_id id = command->options[i];
+        int width = options[id].letter ? fprintf(out, "  -%c, ", options[id].letter) : fprintf(out, "      ");
+        width += fprintf(out, "--%s %s", options[id].name, options[id].value ? options[id].value : "");
+        fprintf(out, "%*s%s\n", 30 - width, "", options[id].help);
+    }
+    fprintf(out, "\nExample:\n  %s\n", command->example);
+}
+
+bool request_length(const struct request *request, enum option_id option, double *value,
+                    struct error *error) {
+    const char *text = request_text(request, option);
+    char *end = NULL;
+    if (text)
+        *value = strtod(text, &end);
+    if (text && (*end || !(*value > 0) || !isfinite(*value)))
+        return FAIL(error, "--%s takes a number above 0, such as 0.5, not \"%s\"", options[option].name,
+                    text);
+    return true;
+}
+
+bool request_exclude(const struct request *request, enum option_id a, enum option_id b, struct error *error) {
+    if (request_text(request, a) && request_text(request, b))
+        return FAIL(error, "give --%s or --%s, not both", options[a].name, options[b].name);
+    return true;
+}

@@ -1,0 +1,108 @@
+#include "correlator/matrix/matrix.h"
+
+#include <float.h>
+#include <string.h>
+
+// Beyond this, a part a thousand units away could be misplaced by more than the tolerance of a table.
+#define WORST_ANGLE_ERROR 1e-3
+
+void matrices_create(struct pool *pool, struct recording *recording, const override_list *overrides,
+                     const bool *wanted, struct matrices *matrices) {
+    *matrices = (struct matrices){pool, recording,
+                                  POOL_NEW(pool, struct shader_matrix, recording->shaders.count), NULL};
+    bool *has_wanted = POOL_NEW(pool, bool, recording->shaders.count);
+    for (size_t i = 0; wanted && i < recording->draws.count; i++)
+        has_wanted[recording->draws.items[i].shader] |= wanted[recording->draws.items[i].geometry];
+    for (size_t i = 0; i < recording->draws.count; i++) {
+        const struct draw *draw = &recording->draws.items[i];
+        if (!wanted || !has_wanted[draw->shader] || wanted[draw->geometry])
+            LIST_ADD(pool, matrices->shaders[draw->shader].draws, i);
+    }
+    for (size_t s = 0; s < recording->shaders.count; s++)
+        for (size_t i = 0; overrides && i < overrides->count; i++) {
+            const struct layout_override *given = &overrides->items[i];
+            if (given->for_all ? !matrices->shaders[s].known
+                               : given->shader == recording->shaders.items[s].hash) {
+                matrices->shaders[s].known = true;
+                matrices->shaders[s].layout = given->layout;
+            }
+        }
+    // Find the usual layout first, so that a shader that needs it to vouch for a block has it in any order.
+    for (size_t s = 0; s < recording->shaders.count && !matrices->usual; s++)
+        if (has_wanted[s] && matrices_of_shader(matrices, s)->failure)
+            matrices->shaders[s].known = false;
+}
+
+const struct shader_matrix *matrices_of_shader(struct matrices *matrices, size_t shader) {
+    struct shader_matrix *found = &matrices->shaders[shader];
+    if (!found->known) {
+        found->known = true;
+        found->failure = layout_search(matrices->recording, &found->draws, matrices->usual, &found->layout);
+        if (!found->failure && !matrices->usual)
+            matrices->usual = &found->layout;
+    }
+    return found;
+}
+
+const char *matrices_describe(struct matrices *matrices, size_t shader) {
+    return layout_describe(matrices->pool, &matrices_of_shader(matrices, shader)->layout);
+}
+
+bool matrices_lack_w(struct matrices *matrices, size_t draw) {
+    const struct shader_matrix *shader =
+        matrices_of_shader(matrices, matrices->recording->draws.items[draw].shader);
+    return !shader->failure && !shader->layout.has_w;
+}
+
+bool matrices_clip(struct matrices *matrices, size_t draw, struct clip *clip) {
+    const struct shader_matrix *shader =
+        matrices_of_shader(matrices, matrices->recording->draws.items[draw].shader);
+    if (shader->failure)
+        return false;
+    float registers[4][4];
+    draw_constants(matrices->recording, draw, shader->layout.first, layout_register_count(&shader->layout),
+                   registers);
+    *clip = layout_read(&shader->layout, (const float(*)[4])registers);
+    return true;
+}
+
+static bool measure_rows(const struct clip *clip, int third, double quantum,
+                         struct measurement *measurement) {
+    *measurement = (struct measurement){.map = clip_map(clip, third), .perspective = third == 3};
+    affine inverse = affine_inverse(&measurement->map);
+    if (!affine_is_finite(&inverse))
+        return false;
+    for (int row = 0; row < 3; row++) {
+        double gain = vec3_length(affine_column(&inverse, row));
+        measurement->angle_error +=
+            gain * (quantum + FLT_EPSILON * vec3_length(affine_row(&measurement->map, row)));
+        measurement->shift_error += gain * (quantum + FLT_EPSILON * fabs(measurement->map.m[row][3]));
+    }
+    return measurement->angle_error < WORST_ANGLE_ERROR;
+}
+
+bool measure_clip(const struct clip *clip, double quantum, bool prefer_z, struct measurement *measurement) {
+    bool perspective = clip_is_perspective(clip);
+    return ((prefer_z || !perspective) && measure_rows(clip, 2, quantum, measurement)) ||
+           (perspective && measure_rows(clip, 3, quantum, measurement));
+}
+
+bool matrices_measure(struct matrices *matrices, size_t draw, bool prefer_z,
+                      struct measurement *measurement) {
+    const struct recording *recording = matrices->recording;
+    struct clip clip;
+    return matrices_clip(matrices, draw, &clip) &&
+           measure_clip(&clip, recording->sources.items[recording->draws.items[draw].source].quantum,
+                        prefer_z, measurement);
+}
+
+uint64_t affine_key(const affine *map) {
+    uint64_t key = 0;
+    for (int i = 0; i < 12; i++) {
+        double value = map->m[i / 4][i % 4] + 0.0; // -0 becomes 0
+        uint64_t bits;
+        memcpy(&bits, &value, sizeof bits);
+        key = key_join(key, bits);
+    }
+    return key;
+}

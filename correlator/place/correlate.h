@@ -1,0 +1,60 @@
+// The main job: from a recording and a ship file to a placement.
+#ifndef SHIPCAP_PLACE_CORRELATE_H
+#define SHIPCAP_PLACE_CORRELATE_H
+
+#include "correlator/match/match.h"
+#include "correlator/sight/survey.h"
+#include "correlator/table/table.h"
+
+// Zeroed options are the defaults.
+struct correlate_options {
+    const char *reference; // a name or a substring; NULL for the ship file's
+    double reach;
+    override_list overrides;
+};
+
+// A track with a name.
+struct instance {
+    size_t part; // NONE until it is named
+    size_t shape;
+    struct track *track;
+};
+
+struct correlation {
+    struct pool *pool;
+    struct recording *recording;
+    struct ship *ship;
+    size_t reference;
+    struct vertex_set vertices;
+    struct match *matches; // for each geometry
+    struct matrices matrices;
+    struct survey survey;            // its shapes are numbered as the parts are
+    LIST(struct instance) instances; // in the order of the placement's entries
+    affine to_reference;             // from the anchor's frame
+    struct placement placement;
+};
+
+// Loads the ship's meshes. Prints notes and advice on standard error. Fails with STATUS_UNDECIDED when the
+// ship is not found. The result points into `recording` and `ship`, and must not be moved.
+bool correlate(struct pool *pool, struct recording *recording, struct ship *ship,
+               const struct correlate_options *options, struct correlation *result, struct error *error);
+
+static inline const struct match *match_of_draw(const struct correlation *correlation, size_t draw) {
+    return &correlation->matches[correlation->recording->draws.items[draw].geometry];
+}
+
+// ---- naming.c
+
+// Lists the placed tracks as instances, in the order of the ship file, and names twins by their side.
+void instances_name(struct correlation *correlation);
+
+// ---- advice.c
+
+// Fills in the placement's `missing` and `undecided`.
+void list_unplaced(struct correlation *correlation);
+// Which matrices were used, what the evidence cannot prove, and what to capture next.
+void advise(struct correlation *correlation);
+// Always false.
+bool explain_failure(struct correlation *correlation, struct error *error);
+
+#endif
