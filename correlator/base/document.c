@@ -79,6 +79,10 @@ static bool fail_syntax(const struct reader *reader) {
     const char *hint = "";
     if (document->bytes[offset_of(&cursor, parser->problem_mark)] == '\t')
         hint = "; indent with spaces, not tabs";
+    else if (strstr(document->bytes, ":\xC2\xA0") || strstr(document->bytes, "\n\xC2\xA0"))
+        hint = "; the file has no-break spaces where YAML needs plain ones";
+    else if (document->bytes[cursor.offset] == '`')
+        hint = "; remove the ``` lines of Markdown";
     else if (strstr(problem, "escape") || strstr(problem, "hexdecimal"))
         hint = "; put text with backslashes in single quotes";
     else if (parser->context)

@@ -81,16 +81,18 @@ static struct mesh mesh_with_room(struct pool *pool, size_t count) {
 
 // Setting up an import costs as much as reading a small mesh, so a batch of OBJ files shares one.
 static void load_obj_batch(struct batch *batch) {
-    struct vertex_lines lines = {0};
+    struct obj_lines lines = {0};
     size_t *starts = POOL_NEW(batch->pool, size_t, batch->files.count + 1);
     for (size_t i = 0; i < batch->files.count; i++) {
         batch->failed = batch->files.items[i];
-        if (!obj_take_vertices(batch->pool, batch->failed->level->path, &lines, &batch->error))
+        if (!obj_take_lines(batch->pool, batch->failed->level->path, &lines, &batch->error))
             return;
-        starts[i + 1] = lines.count;
+        starts[i + 1] = lines.vertex_count;
     }
-    const struct aiScene *scene = aiImportFileFromMemory(lines.text, (unsigned)lines.size, 0, "obj");
-    bool ok = (scene && scene->mNumMeshes == 1 && scene->mMeshes[0]->mNumVertices == lines.count) ||
+    const char *off = obj_as_off(batch->pool, &lines);
+    pool_release(lines.text);
+    const struct aiScene *scene = aiImportFileFromMemory(off, (unsigned)strlen(off), 0, "off");
+    bool ok = (scene && scene->mNumMeshes == 1 && scene->mMeshes[0]->mNumVertices == lines.vertex_count) ||
               FAIL(&batch->error, "%s: Assimp could not read the vertices", batch->failed->level->path);
     for (size_t i = 0; ok && i < batch->files.count; i++) {
         struct mesh_file *file = batch->files.items[i];
@@ -101,19 +103,25 @@ static void load_obj_batch(struct batch *batch) {
     }
     batch->failed = ok ? NULL : batch->failed;
     aiReleaseImport(scene);
-    pool_release(lines.text);
+    pool_release((void *)off);
 }
 
 // Only one thread at a time may call this: a failed import writes to an unguarded global in Assimp.
-static const struct aiScene *import(const char *path, unsigned steps, struct error *error) {
-    const struct aiScene *scene = aiImportFile(path, steps);
+static const struct aiScene *import(struct pool *pool, const char *path, struct error *error) {
+    struct obj_lines lines = {.faces = true};
+    if (name_has_suffix(path, ".obj") && !obj_take_lines(pool, path, &lines, error))
+        return NULL;
+    const struct aiScene *scene = lines.text
+                                      ? aiImportFileFromMemory(lines.text, (unsigned)lines.size, 0, "obj")
+                                      : aiImportFile(path, 0);
+    pool_release(lines.text);
     if (!scene)
         error_set(error, STATUS_BAD_INPUT, "%s: cannot read the mesh: %s", path, aiGetErrorString());
     return scene;
 }
 
 static bool load_points(struct pool *pool, const char *path, struct mesh *mesh, struct error *error) {
-    const struct aiScene *scene = import(path, 0, error);
+    const struct aiScene *scene = import(pool, path, error);
     if (!scene)
         return false;
     size_t count = 0;
@@ -237,11 +245,28 @@ static bool add_triangles(struct mesh *mesh, const struct aiMesh *source, const 
     return true;
 }
 
+// Assimp's own validation would refuse point clouds.
+static bool has_stray_index(const struct aiScene *scene) {
+    for (unsigned i = 0; i < scene->mNumMeshes; i++) {
+        const struct aiMesh *mesh = scene->mMeshes[i];
+        for (unsigned j = 0; j < mesh->mNumFaces; j++)
+            for (unsigned k = 0; k < mesh->mFaces[j].mNumIndices; k++)
+                if (!mesh->mVertices || mesh->mFaces[j].mIndices[k] >= mesh->mNumVertices)
+                    return true;
+    }
+    return false;
+}
+
 static bool load_triangles(struct pool *pool, const char *path, struct mesh *mesh, struct error *error) {
-    const struct aiScene *scene =
-        import(path, aiProcess_ValidateDataStructure | aiProcess_Triangulate, error);
+    const struct aiScene *scene = import(pool, path, error);
     if (!scene)
         return false;
+    if (has_stray_index(scene)) {
+        aiReleaseImport(scene);
+        return FAIL(error, "%s: a face names a vertex that the file does not have", path);
+    }
+    if (!(scene = aiApplyPostProcessing(scene, aiProcess_Triangulate))) // which frees it on failure
+        return FAIL(error, "%s: cannot cut the faces into triangles", path);
     size_t faces = 0;
     for (unsigned i = 0; i < scene->mNumMeshes; i++)
         faces += scene->mMeshes[i]->mNumFaces;
