@@ -25,6 +25,8 @@ typedef struct saving {
     char path[SHIPCAP_PATH_MAX]; // of the file last tried
 } saving;
 
+typedef enum save_result { SAVE_DONE, SAVE_FAILED, SAVE_OVER_BUDGET } save_result;
+
 typedef bool content_writer(const saving *s, FILE *file);
 
 static bool is_separator(char c) {
@@ -109,20 +111,17 @@ static void announce(const saving *s, bool is_watch) {
                 info->draw_count == 1 ? "" : "s");
 }
 
-static bool save_files(saving *s, bool is_watch) {
+static save_result save_files(saving *s, bool is_watch) {
     const shipcap_hook_params *params = s->params;
     folder_survey survey = {0, 0};
     int error = survey_folder(params->folder, &survey);
     if (error) {
         shipcap_say(params, SHIPCAP_MESSAGE_ERROR, "Capture lost: cannot use the folder %s: %s",
                     params->folder, strerror(error));
-        return false;
+        return SAVE_FAILED;
     }
-    if (is_watch && survey.bytes + s->size + shipcap_log_size(s->capture, 0) > params->watch_budget) {
-        shipcap_say(params, SHIPCAP_MESSAGE_WARNING,
-                    "Watch mode stopped: the captures in %s would pass its disk budget", params->folder);
-        return false;
-    }
+    if (is_watch && survey.bytes + s->size + shipcap_log_size(s->capture, 0) > params->watch_budget)
+        return SAVE_OVER_BUDGET;
     s->number = survey.highest_number;
     do {
         s->number++;
@@ -131,17 +130,18 @@ static bool save_files(saving *s, bool is_watch) {
     if (error) {
         shipcap_say(params, SHIPCAP_MESSAGE_ERROR, "Capture lost: cannot write %s: %s", s->path,
                     strerror(error));
-        return false;
+        return SAVE_FAILED;
     }
     error = save_file(s, ".log", write_log);
     if (error)
         shipcap_say(params, SHIPCAP_MESSAGE_ERROR, "The capture has no text log: cannot write %s: %s",
                     s->path, strerror(error));
     announce(s, is_watch);
-    return !error;
+    return error ? SAVE_FAILED : SAVE_DONE;
 }
 
-bool shipcap_save(const shipcap_hook_params *params, shipcap_recorder *recorder, bool is_watch) {
+static save_result save_recording(const shipcap_hook_params *params, shipcap_recorder *recorder,
+                                  bool is_watch) {
     saving s = {0};
     s.params = params;
     s.bytes = shipcap_recorder_finish(recorder, &s.size);
@@ -153,11 +153,21 @@ bool shipcap_save(const shipcap_hook_params *params, shipcap_recorder *recorder,
                     error.fault == SHIPCAP_CAPTURE_NO_MEMORY
                         ? shipcap_capture_ending_text(SHIPCAP_ENDING_NO_MEMORY)
                         : error.message);
-        return false;
+        return SAVE_FAILED;
     }
     // A loading screen is not worth a file that nobody asked for.
     bool skip = is_watch && !shipcap_capture_get_info(s.capture)->draw_count;
-    bool saved = skip || save_files(&s, is_watch);
+    save_result result = skip ? SAVE_DONE : save_files(&s, is_watch);
     shipcap_capture_close(s.capture);
-    return saved;
+    return result;
+}
+
+bool shipcap_save(const shipcap_hook_params *params, shipcap_recorder *recorder, bool is_watch) {
+    save_result result = save_recording(params, recorder, is_watch);
+    if (result == SAVE_OVER_BUDGET)
+        shipcap_say(params, SHIPCAP_MESSAGE_WARNING,
+                    "Watch mode stopped: the captures in %s would pass its disk budget", params->folder);
+    else if (result == SAVE_FAILED && is_watch)
+        shipcap_say(params, SHIPCAP_MESSAGE_WARNING, "Watch mode stopped: a file could not be saved");
+    return result == SAVE_DONE;
 }

@@ -8,8 +8,8 @@
 // Leaves room in a path for a file's name.
 enum { SHIPCAP_FOLDER_MAX = SHIPCAP_PATH_MAX - 64 };
 
-// `params` has its defaults filled in. Returns false if a file was not written, which for a capture of watch
-// mode includes one that does not fit the budget.
+// `params` has its defaults filled in. Returns false if a file was not written. For a capture of watch mode
+// that includes one past the budget, and the player is told that watch mode has stopped.
 bool shipcap_save(const shipcap_hook_params *params, shipcap_recorder *recorder, bool is_watch);
 
 #endif
