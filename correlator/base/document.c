@@ -143,7 +143,9 @@ static bool add_merged(struct reader *reader, struct node *map, struct map *keys
     struct pool *pool = reader->document->pool;
     for (size_t i = 0; i < source->items.count; i += 2) {
         if (map_put(pool, keys, text_key(source->items.items[i]->text), 0) == NONE) {
+            // NOLINTNEXTLINE(bugprone-sizeof-expression)
             LIST_ADD(pool, map->items, source->items.items[i]);
+            // NOLINTNEXTLINE(bugprone-sizeof-expression)
             LIST_ADD(pool, map->items, source->items.items[i + 1]);
         }
     }
@@ -192,6 +194,7 @@ static bool read_collection(struct reader *reader, struct node *node, size_t dep
         const struct node *item = read_node(reader, depth + 1);
         if (!item)
             return false;
+        // NOLINTNEXTLINE(bugprone-sizeof-expression)
         LIST_ADD(reader->document->pool, node->items, item);
         node->span.end = item->span.end;
     }

@@ -64,7 +64,7 @@ static bool find_files(struct pool *pool, const char *id, const char *folder, fi
 // What the bundled ship file says of a part of this name, with a twin's levels filled in.
 static struct part known_part(const struct ship *known, const char *name) {
     size_t index = ship_find_part(known, name);
-    if (index == NONE)
+    if (index >= known->parts.count)
         return (struct part){0};
     struct part part = known->parts.items[index];
     part.levels = known->parts.items[part.geometry].levels;
@@ -88,6 +88,8 @@ static void add_part(struct pool *pool, struct ship *ship, const struct named_fi
 
 // An exporter may write one file for a pair of twins. Without the other's name, both would get this one's.
 static void add_known_twins(struct pool *pool, const struct ship *known, file_list *parts) {
+    if (!known->parts.count)
+        return;
     struct map present = {0}, geometries = {0};
     for (size_t i = 0; i < parts->count; i++) {
         size_t index = ship_find_part(known, parts->items[i].name);

@@ -187,6 +187,7 @@ static bool load_files(struct pool *pool, const struct ship *ship, struct mesh_f
         struct batch *batch = &batches[obj ? used - 1 : 0];
         batch->pool = batch->pool ? batch->pool : pool_create_child(pool);
         batch->size += files[i].size;
+        // NOLINTNEXTLINE(bugprone-sizeof-expression)
         LIST_ADD(pool, batch->files, &files[i]);
     }
     run_parallel(used, load_batch, batches);
@@ -204,6 +205,7 @@ static level_list levels_with_files(struct pool *pool, const struct ship *ship) 
     for (size_t i = 0; i < ship->parts.count; i++)
         for (size_t j = 0; j < ship->parts.items[i].levels.count; j++)
             if (ship->parts.items[i].levels.items[j].path)
+                // NOLINTNEXTLINE(bugprone-sizeof-expression)
                 LIST_ADD(pool, levels, &ship->parts.items[i].levels.items[j]);
     return levels;
 }

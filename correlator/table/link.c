@@ -135,6 +135,10 @@ struct link placements_link(const struct placement *first, const struct placemen
     struct pool *pool = pool_create();
     struct sides sides = {with_reference(pool, first), with_reference(pool, second), {0}, tolerance};
     sides.parts = placements_group(pool, &sides.first, &sides.second);
+    if (!sides.first.entries.count || !sides.second.entries.count) {
+        pool_destroy(pool);
+        return (struct link){LINK_NONE, AFFINE_IDENTITY, NULL, 0};
+    }
     LIST_SORT(sides.parts, compare_parts);
     struct link link = {LINK_FOUND, AFFINE_IDENTITY, NULL, count_support(&sides, &AFFINE_IDENTITY)};
     if (!second->reference || !is_reference(first, second->reference)) {

@@ -193,7 +193,8 @@ bool placements_merge(struct pool *pool, const char *path, const struct placemen
     for (size_t i = 0; i < old->entries.count; i++)
         LIST_ADD(pool, merge->placement.entries, old->entries.items[i]);
     part_list parts = placements_group(pool, old, &merger.fresh);
-    for (size_t i = 0; i < parts.count; i++)
+    merge->unseen = merger.fresh.entries.count ? 0 : old->entries.count;
+    for (size_t i = 0; i < parts.count && merger.fresh.entries.count; i++)
         merge_part(&merger, &parts.items[i]);
     if (merger.conflicts.count && !replace)
         return REFUSE(

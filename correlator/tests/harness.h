@@ -9,6 +9,7 @@
 
 #include "correlator/base/pool.h"
 
+// NOLINTNEXTLINE(bugprone-sizeof-expression): arrays of pointers are meant too
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 
 // Runs with `_i` from 0 to `count` - 1.
