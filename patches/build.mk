@@ -1,1 +1,1 @@
-TESTS += patches/tests/test_patch_xenia.py
+TESTS += $(wildcard patches/tests/test_*.py)

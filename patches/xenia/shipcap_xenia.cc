@@ -4,6 +4,7 @@
 #include <atomic>
 #include <chrono>
 #include <deque>
+#include <mutex>
 #include <string>
 #include <utility>
 
@@ -33,15 +34,21 @@ static_assert(xe::gpu::RegisterFile::kRegisterCount >= SHIPCAP_REGISTER_COUNT,
 namespace shipcap {
 namespace {
 
-// The hook's latest messages, in a corner of the window. UI thread only.
+// The hook's latest messages, in a corner of the window.
 class Notices final : public xe::ui::ImGuiDialog {
   public:
-    explicit Notices(xe::ui::ImGuiDrawer &drawer) : ImGuiDialog(&drawer) {
+    Notices(xe::ui::ImGuiDrawer &drawer, xe::ui::WindowedAppContext &context)
+        : ImGuiDialog(&drawer), context_(context) {
     }
 
+    // From any thread. The line itself does not wait for the UI thread's queue, which GTK starves while it is
+    // busy repainting an earlier notice.
     void add(const std::string &text, bool is_trouble) {
-        lines_.push_back({text, is_trouble, Clock::now() + std::chrono::seconds(is_trouble ? 10 : 4)});
-        imgui_drawer()->AddDialog(this);
+        {
+            const std::lock_guard<std::mutex> lock(mutex_);
+            lines_.push_back({text, is_trouble, Clock::now() + std::chrono::seconds(is_trouble ? 10 : 4)});
+        }
+        context_.CallInUIThread([this] { imgui_drawer()->AddDialog(this); });
     }
 
   private:
@@ -55,6 +62,7 @@ class Notices final : public xe::ui::ImGuiDialog {
     static constexpr float margin = 16;
 
     void OnDraw(ImGuiIO &io) override {
+        const std::lock_guard<std::mutex> lock(mutex_);
         while (lines_.size() > max_lines || (!lines_.empty() && lines_.front().expiry < Clock::now())) {
             lines_.pop_front();
         }
@@ -79,13 +87,15 @@ class Notices final : public xe::ui::ImGuiDialog {
         ImGui::End();
     }
 
+    xe::ui::WindowedAppContext &context_;
+    std::mutex mutex_;
     std::deque<Line> lines_;
 };
 
 class Host final : public xe::ui::WindowListener, public xe::ui::WindowInputListener {
   public:
     Host(xe::ui::Window &window, xe::ui::ImGuiDrawer &drawer, const std::string &folder)
-        : context_(window.app_context()), notices_(drawer) {
+        : notices_(drawer, window.app_context()) {
         shipcap_hook_params params = {};
         params.folder = folder.c_str();
         params.burst_frames = cvars::shipcap_burst_frames;
@@ -114,24 +124,35 @@ class Host final : public xe::ui::WindowListener, public xe::ui::WindowInputList
             XELOGI("{}", text);
         }
         if (kind != SHIPCAP_MESSAGE_WATCHED) {
-            auto *host = static_cast<Host *>(user);
-            host->context_.CallInUIThread([host, text, is_trouble] { host->notices_.add(text, is_trouble); });
+            static_cast<Host *>(user)->notices_.add(text, is_trouble);
         }
     }
 
+    // Both GTK and Windows repeat a key without releasing it. Timing would not tell a repeat from a press,
+    // since a busy UI thread can take more than a second to get to the next event.
     void OnKeyDown(xe::ui::KeyEvent &event) override {
-        pass_f10(event, shipcap_hook_key_down);
+        if (take_f10(event) && !std::exchange(is_held_, true)) {
+            shipcap_hook_trigger(hook_);
+        }
     }
 
     void OnKeyUp(xe::ui::KeyEvent &event) override {
-        pass_f10(event, shipcap_hook_key_up);
+        if (take_f10(event)) {
+            is_held_ = false;
+        }
     }
 
-    void pass_f10(xe::ui::KeyEvent &event, void (*receiver)(shipcap_hook *)) {
-        if (event.virtual_key() == xe::ui::VirtualKey::kF10) {
-            receiver(hook_);
-            event.set_handled(true);
+    // The release will go to another window.
+    void OnLostFocus(xe::ui::UISetupEvent &) override {
+        is_held_ = false;
+    }
+
+    static bool take_f10(xe::ui::KeyEvent &event) {
+        if (event.virtual_key() != xe::ui::VirtualKey::kF10) {
+            return false;
         }
+        event.set_handled(true);
+        return true;
     }
 
     // Xenia ends with quick_exit, which would cut a file short.
@@ -139,9 +160,9 @@ class Host final : public xe::ui::WindowListener, public xe::ui::WindowInputList
         shipcap_hook_flush(hook_);
     }
 
-    xe::ui::WindowedAppContext &context_;
     Notices notices_;
     shipcap_hook *hook_;
+    bool is_held_ = false;
 };
 
 // Never freed: the command processor's thread runs until the process ends.
