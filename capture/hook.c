@@ -13,7 +13,8 @@ enum {
     MAX_BURST_FRAMES = 256,
     DEFAULT_BURST_MS = 500,
     DEFAULT_WATCH_BUDGET = 1 << 30,
-    MAX_UNSAVED = 4, // captures held in memory while the disk is slow
+    WARM_BYTES = 32 << 20, // held ready for a capture; a busy frame fits
+    MAX_UNSAVED = 4,       // captures held in memory while the disk is slow
 };
 
 typedef struct unsaved_capture {
@@ -41,6 +42,8 @@ struct shipcap_hook {
     bool pressed; // from a press to the end of its burst
     bool watching;
     bool closing;
+    bool wants_spare;
+    shipcap_recorder *spare; // warmed by the hook's thread, since page faults can cost more than recording
     unsaved_capture queue[MAX_UNSAVED]; // a ring; a capture leaves it once it is saved
     uint64_t queued_count;
     uint64_t saved_count;
@@ -53,24 +56,48 @@ static uint64_t now_us(const shipcap_hook *hook) {
            hook->created_us;
 }
 
-static void run_saver(void *argument) {
+static shipcap_recorder *create_recorder(const shipcap_hook *hook) {
+    shipcap_recorder_params limits;
+    limits.max_frame_draws = hook->params.max_frame_draws;
+    limits.max_capture_bytes = hook->params.max_capture_bytes;
+    return shipcap_recorder_create(&limits);
+}
+
+// This and the next are entered and left with the monitor locked, and do their work without it.
+static void save_next(shipcap_hook *hook) {
+    unsaved_capture next = hook->queue[hook->saved_count % MAX_UNSAVED];
+    shipcap_monitor_unlock(hook->monitor);
+    bool saved = shipcap_save(&hook->params, next.recorder, next.is_watch);
+    shipcap_recorder_destroy(next.recorder);
+    shipcap_monitor_lock(hook->monitor);
+    if (next.is_watch && !saved)
+        hook->watching = false;
+    hook->saved_count++;
+}
+
+static void make_spare(shipcap_hook *hook) {
+    shipcap_monitor_unlock(hook->monitor);
+    shipcap_recorder *spare = create_recorder(hook);
+    if (spare)
+        shipcap_recorder_warm(spare, WARM_BYTES);
+    shipcap_monitor_lock(hook->monitor);
+    hook->spare = spare;
+    hook->wants_spare = false;
+}
+
+static void run_worker(void *argument) {
     shipcap_hook *hook = argument;
     shipcap_monitor_lock(hook->monitor);
     while (!hook->closing || hook->saved_count < hook->queued_count) {
-        if (hook->saved_count == hook->queued_count) {
+        if (hook->saved_count < hook->queued_count) {
+            save_next(hook);
+            shipcap_monitor_wake_all(hook->monitor);
+        } else if (hook->wants_spare) {
+            make_spare(hook);
+            shipcap_monitor_wake_all(hook->monitor);
+        } else {
             shipcap_monitor_wait(hook->monitor);
-            continue;
         }
-        unsaved_capture next = hook->queue[hook->saved_count % MAX_UNSAVED];
-        bool wanted = !next.is_watch || hook->watching;
-        shipcap_monitor_unlock(hook->monitor);
-        bool saved = wanted && shipcap_save(&hook->params, next.recorder, next.is_watch);
-        shipcap_recorder_destroy(next.recorder);
-        shipcap_monitor_lock(hook->monitor);
-        if (next.is_watch && !saved)
-            hook->watching = false;
-        hook->saved_count++;
-        shipcap_monitor_wake_all(hook->monitor);
     }
     shipcap_monitor_unlock(hook->monitor);
 }
@@ -112,8 +139,9 @@ shipcap_hook *shipcap_hook_create(const shipcap_hook_params *params) {
     hook->created_us = now_us(hook);
     hook->watching = filled.watch_seconds != 0;
     hook->next_watch_us = (uint64_t)filled.watch_seconds * 1000000;
+    hook->wants_spare = true;
     hook->monitor = shipcap_monitor_create();
-    if (hook->monitor && shipcap_monitor_start(hook->monitor, run_saver, hook))
+    if (hook->monitor && shipcap_monitor_start(hook->monitor, run_worker, hook))
         return hook;
     shipcap_monitor_destroy(hook->monitor);
     free(hook);
@@ -138,10 +166,10 @@ static void end_capture(shipcap_hook *hook) {
                     (unsigned long)frames, (unsigned long)hook->params.burst_frames, cause);
     }
     shipcap_monitor_lock(hook->monitor);
-    if (frames) {
+    if (frames)
         hook->queue[hook->queued_count++ % MAX_UNSAVED] = ended;
-        shipcap_monitor_wake_all(hook->monitor);
-    }
+    hook->wants_spare = !hook->spare;
+    shipcap_monitor_wake_all(hook->monitor);
     if (!ended.is_watch)
         hook->pressed = false;
     shipcap_monitor_unlock(hook->monitor);
@@ -159,6 +187,7 @@ void shipcap_hook_destroy(shipcap_hook *hook) {
     shipcap_monitor_wake_all(hook->monitor);
     shipcap_monitor_unlock(hook->monitor);
     shipcap_monitor_destroy(hook->monitor);
+    shipcap_recorder_destroy(hook->spare);
     free(hook);
 }
 
@@ -215,13 +244,15 @@ static void begin_capture_if_due(shipcap_hook *hook, uint64_t now) {
     uint64_t unsaved = hook->queued_count - hook->saved_count;
     bool for_press = hook->pressed && unsaved < MAX_UNSAVED;
     bool for_watch = hook->watching && !unsaved && now >= hook->next_watch_us;
+    if (for_press || for_watch) {
+        hook->current.recorder = hook->spare;
+        hook->spare = NULL;
+    }
     shipcap_monitor_unlock(hook->monitor);
     if (!for_press && !for_watch)
         return;
-    shipcap_recorder_params limits;
-    limits.max_frame_draws = hook->params.max_frame_draws;
-    limits.max_capture_bytes = hook->params.max_capture_bytes;
-    hook->current.recorder = shipcap_recorder_create(&limits);
+    if (!hook->current.recorder)
+        hook->current.recorder = create_recorder(hook);
     hook->current.is_watch = !for_press;
     hook->capture_start_us = now;
     if (hook->current.is_watch)
@@ -257,7 +288,7 @@ void shipcap_hook_flush(shipcap_hook *hook) {
         return;
     shipcap_monitor_lock(hook->monitor);
     uint64_t queued = hook->queued_count;
-    while (hook->saved_count < queued)
+    while (hook->saved_count < queued || hook->wants_spare)
         shipcap_monitor_wait(hook->monitor);
     shipcap_monitor_unlock(hook->monitor);
 }

@@ -70,6 +70,14 @@ void shipcap_recorder_destroy(shipcap_recorder *recorder) {
     free(recorder);
 }
 
+void shipcap_recorder_warm(shipcap_recorder *recorder, size_t size) {
+    enum { SMALLEST_PAGE = 4096 };
+    shipcap_region *region = &recorder->store.region;
+    shipcap_region_commit(region, size < region->reserved ? size : region->reserved);
+    for (size_t at = recorder->store.size; at < region->committed; at += SMALLEST_PAGE)
+        region->bytes[at] = 0;
+}
+
 // The file has the microcode big-endian, so that the record's checksum is Xenia's hash of the shader.
 static uint32_t add_shader(shipcap_recorder *recorder, const shipcap_host_draw *host, uint32_t size,
                            uint64_t hash) {

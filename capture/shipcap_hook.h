@@ -94,7 +94,8 @@ void shipcap_hook_draw(shipcap_hook *hook, const shipcap_host_draw *draw);
 // Call for every swap, recording or not: the hook counts them to number the frames.
 void shipcap_hook_swap(shipcap_hook *hook);
 
-// Waits until every finished capture is on disk and announced. A burst in progress goes on.
+// Waits until every finished capture is on disk and announced, and memory is ready for the next. A burst in
+// progress goes on.
 void shipcap_hook_flush(shipcap_hook *hook);
 
 #ifdef __cplusplus

@@ -23,6 +23,10 @@ shipcap_recorder *shipcap_recorder_create(const shipcap_recorder_params *params)
 // Accepts NULL.
 void shipcap_recorder_destroy(shipcap_recorder *recorder);
 
+// Has the system supply the first `size` bytes of the capture's memory now, so that recording need not wait
+// for page faults. It does what it can, and is only ever a matter of speed.
+void shipcap_recorder_warm(shipcap_recorder *recorder, size_t size);
+
 // These two return false once a limit is reached or memory runs out. The frame in progress is then lost,
 // the earlier ones are kept, and shipcap_recorder_ending says why.
 bool shipcap_recorder_draw(shipcap_recorder *recorder, const shipcap_host_draw *draw);

@@ -161,6 +161,7 @@ static void bench_hook(bench *b) {
     require(mkdtemp(strcpy(b->folder, "/tmp/shipcap-bench-XXXXXX")) != NULL, "cannot make a folder");
     shipcap_hook_params params = {.folder = b->folder, .burst_frames = 1, .message = expect_success};
     b->gpu->hook = shipcap_hook_create(&params);
+    shipcap_hook_flush(b->gpu->hook); // an emulator creates the hook long before the first press
     double cold = press_ms(b);
     double later = median_of(press_ms, b);
     double printing = median_of(fprintf_ms, b);

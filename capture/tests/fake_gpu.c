@@ -4,8 +4,9 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
-// Untouched pages of it cost nothing.
+// Mapped, so that untouched pages cost nothing under sanitizers either.
 #define MEMORY_BYTES ((size_t)512 << 20)
 
 enum { FIRST_ADDRESS = 0x1000, MESH_STRIDE_WORDS = 6 };
@@ -20,11 +21,11 @@ static void require(bool condition, const char *what) {
 fake_gpu *fake_gpu_create(shipcap_hook *hook) {
     fake_gpu *gpu = calloc(1, sizeof *gpu);
     require(gpu != NULL, "out of memory");
-    gpu->memory = calloc(1, MEMORY_BYTES);
+    gpu->memory = mmap(NULL, MEMORY_BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     gpu->memory_used = FIRST_ADDRESS;
     gpu->hook = hook;
     gpu->recorder = hook ? NULL : shipcap_recorder_create(NULL);
-    require(gpu->memory && (hook || gpu->recorder), "out of memory");
+    require(gpu->memory != MAP_FAILED && (hook || gpu->recorder), "out of memory");
 
     const float viewport[6] = {640, 640, -360, 360, 1, 0};
     memcpy(&gpu->registers[0x210F], viewport, sizeof viewport);
@@ -41,7 +42,7 @@ fake_gpu *fake_gpu_create(shipcap_hook *hook) {
 
 void fake_gpu_destroy(fake_gpu *gpu) {
     shipcap_recorder_destroy(gpu->recorder);
-    free(gpu->memory);
+    munmap(gpu->memory, MEMORY_BYTES);
     free(gpu);
 }
 

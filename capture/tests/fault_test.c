@@ -57,7 +57,8 @@ WRAP(int, rename, (const char *a, const char *b), (a, b), NO_SPACE, -1)
 // Returns whether the fault came. Check's own calls are wrapped too, so nothing is asserted meanwhile.
 static bool capture_with_fault(atomic_int *countdown, int call) {
     *countdown = call;
-    host_start((shipcap_hook_params){0});
+    host_start((shipcap_hook_params){.max_capture_bytes = 1 << 20}); // so that there is little to warm
+    shipcap_hook_flush(host.hook);                                   // so that the calls come in one order
     shipcap_hook_key_down(host.hook);
     shipcap_hook_key_up(host.hook);
     host_play(30, 40);
@@ -66,12 +67,6 @@ static bool capture_with_fault(atomic_int *countdown, int call) {
 }
 
 START_TEST(any_allocation_may_fail) {
-    // Larger than the first step of the recorder's memory, so that it has to grow.
-    host.triangle.index_count = 0;
-    host.triangle.stride_words = 24;
-    host.triangle.vertex_count = 30000;
-    host.gpu->memory_used = 4 << 20;
-    fake_gpu_set_shader(host.gpu, 24, 0);
     int saved = 0;
     int call = 1;
     for (; capture_with_fault(&memory_countdown, call); call++) {
@@ -163,9 +158,28 @@ START_TEST(the_game_goes_on_while_the_disk_stalls) {
 }
 END_TEST
 
+START_TEST(memory_that_runs_out_in_a_frame_keeps_the_frames_before) {
+    host_start((shipcap_hook_params){0});
+    shipcap_hook_flush(host.hook);
+    shipcap_hook_trigger(host.hook);
+    host_play(10, 1);
+    // More than the memory that the hook holds ready.
+    host.gpu->memory_used = 64 << 20;
+    host.triangle.vertex_count = 2000000;
+    host.gpu->microcode[9] |= 1u << 30; // fetch by r0.y, so that all of it is stored
+    fake_gpu_bind(host.gpu, &host.triangle);
+    memory_countdown = 2; // the new shader's scratch memory comes first
+    fake_gpu_submit(host.gpu);
+    shipcap_hook_flush(host.hook);
+    assert_said(SHIPCAP_MESSAGE_WARNING, 1, "after 1 of 4 frames: memory ran out");
+    ck_assert_int_eq(host_open(1)->ending, SHIPCAP_ENDING_NO_MEMORY);
+}
+END_TEST
+
 TCase *fault_tests(void) {
     TCase *tests = host_case("faults");
     tcase_add_test(tests, any_allocation_may_fail);
+    tcase_add_test(tests, memory_that_runs_out_in_a_frame_keeps_the_frames_before);
     tcase_add_test(tests, any_write_may_find_the_disk_full);
     tcase_add_test(tests, a_full_disk_stops_watch_mode_but_not_the_key);
     tcase_add_test(tests, a_file_that_appears_meanwhile_is_not_overwritten);

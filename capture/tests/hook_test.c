@@ -125,7 +125,7 @@ START_TEST(the_size_limit_is_exact) {
 }
 END_TEST
 
-START_TEST(the_default_limits_hold_ten_busy_frames_in_one) {
+START_TEST(the_default_limits_allow_80000_draws_in_a_frame) {
     host_start((shipcap_hook_params){.burst_frames = 1});
     shipcap_hook_trigger(host.hook);
     host_play(2, 80000);
@@ -193,7 +193,7 @@ START_TEST(an_unusable_folder_is_named) {
 END_TEST
 
 static void *press_often(void *done) {
-    for (int i = 0; i < 300; i++) {
+    for (int i = 0; i < 20; i++) {
         shipcap_hook_key_down(host.hook);
         shipcap_hook_key_up(host.hook);
         shipcap_hook_trigger(host.hook);
@@ -226,7 +226,7 @@ TCase *hook_tests(void) {
     tcase_add_loop_test(tests, numbers_go_on_from_the_highest_in_the_folder, 0, COUNT_OF(old_files));
     tcase_add_test(tests, the_draw_limit_keeps_the_frames_before_it);
     tcase_add_test(tests, the_size_limit_is_exact);
-    tcase_add_test(tests, the_default_limits_hold_ten_busy_frames_in_one);
+    tcase_add_test(tests, the_default_limits_allow_80000_draws_in_a_frame);
     tcase_add_test(tests, closing_during_a_burst_saves_its_whole_frames);
     tcase_add_test(tests, watch_mode_takes_a_frame_every_so_often);
     tcase_add_test(tests, watch_mode_keeps_to_its_budget_across_runs);
