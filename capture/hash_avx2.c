@@ -27,6 +27,11 @@ static uint64_t hash_with_avx2(const void *bytes, size_t size) {
 #endif
 
 uint64_t shipcap_hash_avx2(const void *bytes, size_t size) {
+    // Guest buffers are seldom in the cache, and xxHash looks too short a way ahead to keep memory busy.
+    // Asking for as much as the first cache holds nearly halves the time.
+    enum { CACHE_LINE = 64, PREFETCH_BYTES = 32 * 1024 };
+    for (size_t at = 0; at < size && at < PREFETCH_BYTES; at += CACHE_LINE)
+        _mm_prefetch((const char *)bytes + at, _MM_HINT_T0);
     return hash_with_avx2(bytes, size);
 }
 

@@ -122,7 +122,8 @@ static double memcpy_ms(bench *b) {
     double start = now_ms();
     for (size_t i = 0; i < DRAWS; i++) {
         copy_bytes(copy, b->gpu->memory + b->meshes[i % MESHES].vertex_address, VERTICES * 24);
-        copy_bytes(copy, b->gpu->memory + b->meshes[i % MESHES].index_address, INDICES * 2);
+        copy_bytes(copy, b->gpu->memory + b->meshes[i % MESHES].index_address,
+                   (size_t)b->meshes[0].index_count * 2);
         copy_bytes(copy, &b->gpu->registers[0x4000], SHIPCAP_CONSTANT_COUNT * 16);
     }
     return now_ms() - start;
@@ -157,7 +158,9 @@ static double fprintf_ms(bench *b) {
     return now_ms() - start;
 }
 
-static void bench_hook(bench *b) {
+static void bench_hook(bench *b, uint32_t index_count) {
+    for (size_t m = 0; m < MESHES; m++)
+        b->meshes[m].index_count = index_count;
     require(mkdtemp(strcpy(b->folder, "/tmp/shipcap-bench-XXXXXX")) != NULL, "cannot make a folder");
     shipcap_hook_params params = {.folder = b->folder, .burst_frames = 1, .message = expect_success};
     b->gpu->hook = shipcap_hook_create(&params);
@@ -165,8 +168,8 @@ static void bench_hook(bench *b) {
     double cold = press_ms(b);
     double later = median_of(press_ms, b);
     double printing = median_of(fprintf_ms, b);
-    printf("A frame of %d draws over %d meshes (16 KB of vertices and 6 KB of indices each)\n", DRAWS,
-           MESHES);
+    printf("A frame of %d draws over %d buffers of 16 KB, with %u indices each\n", DRAWS, MESHES,
+           index_count);
     printf("  idle, each draw                 %8.2f ns\n", median_of(idle_ns, b));
     printf("  recording, first press          %8.2f ms   %.0f times less than fprintf\n", cold,
            printing / cold);
@@ -207,7 +210,8 @@ int main(void) {
     require(b != NULL, "out of memory");
     b->gpu = fake_gpu_create(NULL);
     build_scene(b);
-    bench_hook(b);
+    bench_hook(b, 0);
+    bench_hook(b, INDICES);
     bench_reader(b);
     fake_gpu_destroy(b->gpu);
     free(b);
