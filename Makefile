@@ -1,6 +1,7 @@
 # Each folder brings its own rules in a build.mk, and adds to PROGRAMS, TESTS and BENCHES.
 #
 #   make              the programs, in build/
+#   make demo         places the demo ship from its stored capture
 #   make test         the tests; SANITIZE=address,undefined runs them under sanitizers
 #   make lint         formatting and static checks
 #   make bench        timings
@@ -23,7 +24,7 @@ BENCHES :=
 
 .DEFAULT_GOAL := all
 .DELETE_ON_ERROR:
-.PHONY: all test bench lint format clean
+.PHONY: all demo test bench lint format clean
 
 include capture/build.mk correlator/build.mk $(sort $(wildcard tools/*/build.mk)) $(wildcard patches/build.mk)
 
@@ -33,8 +34,11 @@ $(BUILD)/obj/%.o: %.c
 	@mkdir -p $(@D)
 	$(COMPILE) -MMD -MP -c $< -o $@
 
+demo: all
+	$(BUILD)/shipcap correlate data/demo/capture.shipcap --ship demo --emit
+
 # Tests and benchmarks run from the repository's root, and find the programs through SHIPCAP_BUILD.
-run_each = set -e; for program in $(1); do echo "== $$program"; SHIPCAP_BUILD=$(BUILD) $$program; done
+run_each = set -e; for program in $(1); do echo "== $$program"; SHIPCAP_BUILD=$(BUILD) SHIPCAP_DATA=data $$program; done
 
 test: $(PROGRAMS) $(TESTS)
 	@$(call run_each,$(TESTS))

@@ -25,3 +25,5 @@ $(CORRELATOR_TESTS): $(BUILD)/correlator/%: $(BUILD)/obj/correlator/tests/%.o $(
 
 PROGRAMS += $(BUILD)/shipcap
 TESTS += $(CORRELATOR_TESTS)
+
+include $(wildcard correlator/bench/build.mk)

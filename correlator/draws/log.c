@@ -16,14 +16,15 @@ struct record {
     uint32_t address, vertices, indices;
     float first[3];
     uint64_t shader, key;
-    struct span positions, constants;
+    size_t line;
+    struct excerpt positions, constants;
 };
 
 struct piece {
     const char *start, *end;
     struct pool *pool;
     LIST(struct record) records;
-    const char *last_record;
+
     struct error fault;
 };
 
@@ -41,10 +42,6 @@ static const char *line_end(const char *at, const char *end) {
 // A byte-order mark may start any line of logs that were joined.
 static const char *line_text(const char *at, const char *end) {
     return skip_blanks(end - at >= 3 && !memcmp(at, "\xEF\xBB\xBF", 3) ? at + 3 : at, end);
-}
-
-static bool is_letter(char c) {
-    return ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') || c == '_';
 }
 
 // What follows `word`, if the text starts with it.
@@ -65,68 +62,22 @@ static bool is_draw_line(const char *at, const char *end) {
     return at && memchr(at, '=', (size_t)(end - at));
 }
 
-static const char *read_integer(const char *at, const char *end, bool hexadecimal, uint64_t *value) {
-    if (end - at > 2 && at[0] == '0' && (at[1] | 0x20) == 'x') {
-        hexadecimal = true;
-        at += 2;
-    }
-    const char *start = at;
-    for (*value = 0; at < end; at++) {
-        char lower = (char)(*at | 0x20);
-        if (!is_digit(*at) && !(hexadecimal && lower >= 'a' && lower <= 'f'))
-            break;
-        *value = *value * (hexadecimal ? 16 : 10) + (uint64_t)(is_digit(*at) ? *at - '0' : lower - 'a' + 10);
-    }
-    return at > start && (at == end || !is_letter(*at)) ? at : NULL;
-}
-
-enum key { VBASE, VS, VCOUNT, INDICES, SIZE_WORDS, STRIDE_WORDS, KEY_COUNT };
-
-static enum key key_named(const char *name, size_t length) {
-    static const char names[KEY_COUNT][13] = {"vbase",   "vs",         "vcount",
-                                              "indices", "size_words", "stride_words"};
-    for (enum key key = 0; key < KEY_COUNT && length < sizeof names[0]; key++)
-        if (!names[key][length] && !memcmp(name, names[key], length))
-            return key;
-    return KEY_COUNT;
-}
-
-// Returns the key whose value is no number, or NULL.
-static const char *read_draw_line(const char *at, const char *end, struct record *record) {
-    uint64_t values[KEY_COUNT] = {0};
-    while (at < end) {
-        const char *name = at;
-        while (at < end && (is_letter(*at) || is_digit(*at)))
-            at++;
-        if (at == name) {
-            at++;
-            continue;
-        }
-        enum key key = key_named(name, (size_t)(at - name));
-        at = skip_blanks(at, end);
-        if (key != KEY_COUNT && at < end && *at == '=' &&
-            !(at = read_integer(skip_blanks(at + 1, end), end, key <= VS, &values[key])))
-            return name;
-    }
-    if (!values[VCOUNT] && values[STRIDE_WORDS])
-        values[VCOUNT] = values[SIZE_WORDS] / values[STRIDE_WORDS];
-    record->address = (uint32_t)values[VBASE];
-    record->shader = values[VS];
-    record->vertices = (uint32_t)values[VCOUNT];
-    record->indices = (uint32_t)values[INDICES];
-    return NULL;
-}
-
 static void read_line(const struct source *source, struct piece *piece, const char *at, const char *end) {
     bool cut = end == source->file.bytes + source->file.size; // drop_cut_record sees to the last line
     bool is_frame = is_frame_line(at, end);
     if (is_frame || is_draw_line(at, end)) {
-        struct record record = {.is_frame = is_frame};
-        const char *bad = is_frame ? NULL : read_draw_line(at, end, &record);
+        uint64_t keys[KEY_COUNT] = {0};
+        const char *bad = is_frame ? NULL : log_read_keys(at, end, keys);
+        struct record record = {.is_frame = is_frame,
+                                .address = (uint32_t)keys[KEY_VBASE],
+                                .vertices = (uint32_t)keys[KEY_VCOUNT],
+                                .indices = (uint32_t)keys[KEY_INDICES],
+                                .shader = keys[KEY_VS],
+                                .line = (size_t)(at - source->file.bytes)};
         if (bad && !cut)
             log_complain(source, bad, "this key takes a whole number", &piece->fault);
         LIST_ADD(piece->pool, piece->records, record);
-        piece->last_record = at;
+
         return;
     }
     const char *positions = after_word(at, end, "pos"), *constants = after_word(at, end, "vsconst");
@@ -134,10 +85,10 @@ static void read_line(const struct source *source, struct piece *piece, const ch
     if (!values || !piece->records.count || !memchr(values, '(', (size_t)(end - values)))
         return;
     struct record *record = &piece->records.items[piece->records.count - 1];
-    struct span *span = constants ? &record->constants : &record->positions;
+    struct excerpt *span = constants ? &record->constants : &record->positions;
     if (record->is_frame || span->length)
         log_complain(source, at, "this line has no DRAW line of its own", &piece->fault);
-    *span = (struct span){(size_t)(values - source->file.bytes), (size_t)(end - values)};
+    *span = (struct excerpt){(size_t)(values - source->file.bytes), (size_t)(end - values)};
     if (!constants && !cut) {
         record->key = XXH3_64bits(values, span->length - (end[-1] == '\r'));
         record->has_first = log_first_point(source, *span, record->first, &piece->fault);
@@ -165,7 +116,7 @@ static const char *next_record(const char *at, const char *end) {
     return end;
 }
 
-static size_t count_tuples(const struct source *source, struct span line) {
+static size_t count_constants(const struct source *source, struct excerpt line) {
     size_t count = 0;
     for (size_t i = 0; i < line.length; i++)
         count += source->file.bytes[line.start + i] == '=';
@@ -183,7 +134,7 @@ static bool is_cut_short(const struct source *source, const struct record *last,
         end--;
     return end[-1] == '(' ||
            (unended && before &&
-            count_tuples(source, last->constants) < count_tuples(source, before->constants));
+            count_constants(source, last->constants) < count_constants(source, before->constants));
 }
 
 static void drop_cut_record(const struct source *source, struct piece *piece) {
@@ -193,7 +144,8 @@ static void drop_cut_record(const struct source *source, struct piece *piece) {
         !is_cut_short(source, &records[count - 1], count > 1 ? &records[count - 2] : NULL))
         return;
     struct error place = {0};
-    log_complain(source, piece->last_record, "the last record is cut short, and is left out", &place);
+    log_complain(source, source->file.bytes + records[count - 1].line,
+                 "the last record is cut short, and is left out", &place);
     WARN("%s", place.text);
     piece->records.count--;
 }
@@ -217,6 +169,7 @@ static void add_record(struct recording *recording, size_t source, const struct 
     struct draw draw = {.source = (uint32_t)source,
                         .geometry = recording_add_geometry(recording, key, &geometry),
                         .shader = recording_add_shader(recording, (struct shader){record->shader, true}),
+                        .line = record->line,
                         .constants = record->constants};
     LIST_ADD(recording->pool, recording->draws, draw);
     recording->frames.items[recording->frames.count - 1].draw_count++;
@@ -266,9 +219,4 @@ bool log_read(struct recording *recording, size_t source, struct error *error) {
     bool read = gather(recording, source, &scan, error);
     pool_destroy(pool);
     return read;
-}
-
-void log_rewrite(struct recording *recording, FILE *out) {
-    (void)recording;
-    (void)out;
 }

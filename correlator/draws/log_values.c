@@ -16,6 +16,56 @@ void log_complain(const struct source *source, const char *at, const char *cause
     error_set(fault, STATUS_BAD_INPUT, "%s:%zu: %s: \"%.*s\"", source->path, line, cause, shown, at);
 }
 
+static const char *read_integer(const char *at, const char *end, bool hexadecimal, uint64_t *value) {
+    if (end - at > 2 && at[0] == '0' && (at[1] | 0x20) == 'x') {
+        hexadecimal = true;
+        at += 2;
+    }
+    const char *start = at;
+    uint64_t number = 0;
+    for (; at < end; at++) {
+        char lower = (char)(*at | 0x20);
+        if (!is_digit(*at) && !(hexadecimal && lower >= 'a' && lower <= 'f'))
+            break;
+        number = number * (hexadecimal ? 16 : 10) + (uint64_t)(is_digit(*at) ? *at - '0' : lower - 'a' + 10);
+    }
+    *value = number;
+    return at > start && (at == end || !is_letter(*at)) ? at : NULL;
+}
+
+static enum log_key key_named(const char *name, size_t length) {
+    static const char names[KEY_COUNT][13] = {"vbase",  "vs",         "vcount",     "indices",
+                                              "stride", "prim",       "size_words", "stride_words",
+                                              "first",  "incomplete", "base"};
+    for (enum log_key key = 0; key < KEY_COUNT && length < sizeof names[0]; key++)
+        if (names[key][0] == *name && !names[key][length] && !memcmp(name, names[key], length))
+            return key;
+    return KEY_COUNT;
+}
+
+const char *log_read_keys(const char *at, const char *end, uint64_t values[KEY_COUNT]) {
+    while (at < end) {
+        const char *name = at;
+        while (at < end && (is_letter(*at) || is_digit(*at)))
+            at++;
+        if (at == name) {
+            at++;
+            continue;
+        }
+        enum log_key key = key_named(name, (size_t)(at - name));
+        at = skip_blanks(at, end);
+        if (key == KEY_COUNT || at == end || *at != '=')
+            continue;
+        const char *after = read_integer(skip_blanks(at + 1, end), end, key <= KEY_VS, &values[key]);
+        if (!after && key <= KEY_INDICES) // nothing depends on the others
+            return name;
+        at = after ? after : at;
+    }
+    if (!values[KEY_VCOUNT] && values[KEY_STRIDE_WORDS])
+        values[KEY_VCOUNT] = values[KEY_SIZE_WORDS] / values[KEY_STRIDE_WORDS];
+    return NULL;
+}
+
 // Whatever is not a plain decimal: exponents, nan and inf, MSVC's -nan(ind), and its older 1.#INF
 // and 1.#QNAN.
 static const char *read_rare_number(const char *at, const char *end, float *value) {
@@ -78,7 +128,7 @@ static const char *next_tuple(const char *at, const char *end) {
     return at ? memchr(at, '(', (size_t)(end - at)) : NULL;
 }
 
-void log_points(const struct source *source, struct span line, struct pool *pool, struct points *points,
+void log_points(const struct source *source, struct excerpt line, struct pool *pool, struct points *points,
                 struct error *fault) {
     const char *at = source->file.bytes + line.start, *end = at + line.length;
     while ((at = next_tuple(at, end))) {
@@ -88,7 +138,7 @@ void log_points(const struct source *source, struct span line, struct pool *pool
     }
 }
 
-bool log_first_point(const struct source *source, struct span line, float point[3], struct error *fault) {
+bool log_first_point(const struct source *source, struct excerpt line, float point[3], struct error *fault) {
     const char *at = source->file.bytes + line.start, *end = at + line.length;
     while ((at = next_tuple(at, end))) {
         at = read_tuple(source, at, end, 3, point, fault);
@@ -109,23 +159,26 @@ static size_t register_before(const char *start, const char *bracket) {
     return place > 1 && at > start && at[-1] == 'c' ? number : NONE;
 }
 
-void log_constants(const struct source *source, struct span line, size_t first, size_t count, float (*out)[4],
-                   struct error *fault) {
+size_t log_constants(const struct source *source, struct excerpt line, size_t first, size_t count,
+                     float (*out)[4], struct error *fault) {
     for (size_t i = 0; i < count; i++)
         out[i][0] = out[i][1] = out[i][2] = out[i][3] = NAN;
     const char *start = source->file.bytes + line.start, *end = start + line.length, *at = start;
+    size_t extent = 0;
     for (size_t left = count; left && (at = next_tuple(at, end));) {
         size_t number = register_before(start, at);
         if (number >= first && number < first + count) {
             at = read_tuple(source, at, end, 4, out[number - first], fault);
+            extent = number - first >= extent ? number - first + 1 : extent;
             left--;
         } else {
             at++;
         }
     }
+    return extent;
 }
 
-double log_quantum(const struct source *source, struct span line) {
+double log_quantum(const struct source *source, struct excerpt line) {
     const char *at = source->file.bytes + line.start, *end = at + line.length;
     ptrdiff_t decimals = 0;
     bool padded = false; // %g never ends in a zero

@@ -61,7 +61,7 @@ void draw_constants(struct recording *recording, size_t draw, size_t first, size
 
 size_t draw_constant_count(const struct recording *recording, size_t draw) {
     bool binary = recording->sources.items[recording->draws.items[draw].source].capture;
-    return binary ? SHIPCAP_CONSTANT_COUNT : LOG_CONSTANT_COUNT;
+    return binary ? SHIPCAP_CONSTANT_COUNT : SHIPCAP_LOG_CONSTANTS;
 }
 
 void geometry_points(struct recording *recording, size_t geometry, struct pool *pool, struct points *points) {

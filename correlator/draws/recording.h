@@ -8,8 +8,6 @@
 #include "correlator/base/map.h"
 #include "correlator/base/platform.h"
 
-#define LOG_CONSTANT_COUNT 48
-
 struct source {
     const char *path;
     struct mapping file;
@@ -23,7 +21,7 @@ struct frame {
 };
 
 // Where a draw's data is: a line of a log, or in `start` the number of a draw in a binary capture.
-struct span {
+struct excerpt {
     size_t start, length;
 };
 
@@ -31,7 +29,8 @@ struct draw {
     uint32_t source, geometry, shader;
     uint32_t resolves; // earlier in its frame; 0 in a log
     uint64_t target;   // equal for draws into the same surfaces and viewport; 0 in a log
-    struct span constants;
+    size_t line;       // where its DRAW line starts, in a log
+    struct excerpt constants;
 };
 
 // What equal draws have in common: vertices and indices, wherever they lay in memory.
@@ -40,7 +39,7 @@ struct geometry {
     uint32_t address;  // of the first such draw
     uint32_t vertices; // in the whole buffer
     uint32_t indices;
-    struct span positions;
+    struct excerpt positions;
     bool has_first, has_box;
     float first[3]; // one of its positions
     struct box box;

@@ -53,19 +53,20 @@ static const char *validation_of(const struct correlation *result, const struct 
 static struct entry make_entry(const struct correlation *result, const struct instance *instance) {
     const struct track *track = instance->track;
     const struct part *part = &result->ship->parts.items[instance->part];
-    return (struct entry){.name = part->name,
-                          .pose = track->pose.map,
-                          .has_basis = true,
-                          .articulated = part->articulated || track->motion != MOTION_STEADY,
-                          .has_pivot = track->has_pivot,
-                          .has_axis = track->has_axis,
-                          .has_slide = track->has_slide,
-                          .pivot = track->pivot,
-                          .axis = track->axis,
-                          .slide = track->slide,
-                          .evidence = {validation_of(result, track),
-                                       track_observation_count(&result->survey, track), track->spread,
-                                       track->outliers}};
+    return (struct entry){
+        .name = part->name,
+        .pose = track->pose.map,
+        .has_basis = true,
+        .instances = part->count ? part->count : result->survey.shapes[instance->shape].twins,
+        .articulated = part->articulated || track->motion != MOTION_STEADY,
+        .has_pivot = track->has_pivot,
+        .has_axis = track->has_axis,
+        .has_slide = track->has_slide,
+        .pivot = track->pivot,
+        .axis = track->axis,
+        .slide = track->slide,
+        .evidence = {validation_of(result, track), track_observation_count(&result->survey, track),
+                     track->spread, track->outliers}};
 }
 
 // False if the reference has no instance. Of several, the first is meant.

@@ -218,6 +218,7 @@ static uint32_t most_votes(const struct claims *claims, size_t observation, size
 
 struct ranked {
     struct place *place;
+    bool reflected; // by its matrix, as every draw of a reflection pass is
     double gap;
 };
 typedef LIST(struct ranked) ranking;
@@ -225,6 +226,7 @@ typedef LIST(struct ranked) ranking;
 static int compare_ranks(const void *first, const void *second) {
     const struct ranked *a = first, *b = second;
     return a->place->votes != b->place->votes ? ORDER(b->place->votes, a->place->votes)
+           : a->reflected != b->reflected     ? ORDER(a->reflected, b->reflected)
            : a->gap != b->gap                 ? ORDER(a->gap, b->gap)
                                               : ORDER(a->place, b->place);
 }
@@ -244,8 +246,12 @@ static ranking rank_unrivalled(struct claims *claims) {
     ranking ranks = {0};
     for (size_t p = 0; p < claims->places.count; p++) {
         struct place *place = &claims->places.items[p];
-        if (place->votes && !place->rivalled)
-            LIST_ADD(claims->pool, ranks, (struct ranked){place, place_gap(claims, place)});
+        if (!place->votes || place->rivalled)
+            continue;
+        bool flipped =
+            claims->survey->observations.items[claims->claims.items[place->claims - 1].observation].flipped;
+        LIST_ADD(claims->pool, ranks,
+                 (struct ranked){place, place->mirrored != flipped, place_gap(claims, place)});
     }
     LIST_SORT(ranks, compare_ranks);
     return ranks;

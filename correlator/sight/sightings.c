@@ -177,9 +177,11 @@ static bool is_part_of_another(const struct survey *survey, const struct guess *
     const index_list *others = &survey->views.items[guess->sighting.view].sightings;
     for (size_t i = 0; i < others->count; i++) {
         const struct sighting *other = &survey->sightings.items[others->items[i]];
-        bool mirrored = affine_is_mirror(&other->pose.map) != affine_is_mirror(&guess->sighting.pose.map);
-        bool inside = 2 * guess->evidence <= shapes && sightings_overlap(survey, other, &guess->sighting);
-        if ((mirrored || inside || guess->steady == 1) && touches(survey, guess, other, survey->reach))
+        affine relative = affine_multiply(&other->inverse, &guess->sighting.pose.map);
+        bool few = 2 * guess->evidence <= shapes, inside = sightings_overlap(survey, other, &guess->sighting);
+        // Most of a ship may come in pairs about its own keel; mirrored in another plane, it is a reflection.
+        bool own = affine_is_mirror(&relative) ? few || (inside && relative.m[0][0] < -0.9) : few && inside;
+        if ((own || guess->steady == 1) && touches(survey, guess, other, survey->reach))
             return true;
     }
     return false;

@@ -218,6 +218,23 @@ static void check_echo(const struct survey *survey, const struct shape *shape, s
             "ship's; a binary capture has the render state that does";
 }
 
+// A sister ship of which only a small part or two are drawn has no sighting of its own. Those parts then
+// look like further instances that stand clear of the hull, and that the other sightings lack.
+static void check_strays(const struct survey *survey, struct shape *shape) {
+    size_t most = 0;
+    for (size_t t = 0; t < shape->tracks.count; t++)
+        most = shape->tracks.items[t].members.count > most ? shape->tracks.items[t].members.count : most;
+    for (size_t t = 0; t < shape->tracks.count && shape->tracks.count > shape->declared; t++) {
+        struct track *track = &shape->tracks.items[t];
+        struct placed_box box = track_box(shape, track);
+        if (track_is_placed(track) && 2 * track->members.count <= most &&
+            gap_to_hull(survey, &box, shape->size, track) > survey->tight)
+            track->doubt =
+                "one instance stands clear of the hull and few sightings have it, so it may be a sister "
+                "ship's; capture the ship alone, or give the part a `count`";
+    }
+}
+
 static void check_count(const struct survey *survey, struct shape *shape) {
     size_t placed = 0;
     for (size_t t = 0; t < shape->tracks.count; t++)
@@ -249,6 +266,8 @@ void tracks_vet(struct survey *survey) {
         for (size_t t = 0; t < shape->tracks.count && shape->tracks.count > shape->declared; t++)
             for (size_t k = t + 1; k < shape->tracks.count; k++)
                 check_echo(survey, shape, &tracks[t], &tracks[k]);
+        if (survey_ship_count(survey) > 1)
+            check_strays(survey, shape);
         check_count(survey, shape);
     }
 }
