@@ -138,6 +138,7 @@ struct scene_draw {
     size_t frame, pass, buffer;
     struct scene_layout layout;
     mat4 clip, world_view;
+    uint32_t normal_first; // the register of a normal matrix, which must not be taken for the real one
     const struct scene_instance *instance; // NULL unless it is of the scene's ship, on any body
     mat4 pose;                             // of the instance's mesh as stored, in its body's frame
 };
@@ -169,5 +170,7 @@ struct scene_files {
 
 // Makes `folder` if need be.
 struct scene_files scene_write(const struct scene *scene, enum scene_form form, const char *folder);
+const char *scene_ship_path(struct pool *pool, const char *folder);
+const char *scene_capture_path(struct pool *pool, const char *folder, size_t file, enum scene_form form);
 
 #endif

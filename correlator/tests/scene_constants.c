@@ -10,9 +10,9 @@ struct scene_constants scene_constants_create(void) {
 
 void scene_constants_load(struct scene_constants *constants, const struct scene_draw *draw) {
     const struct scene_layout *layout = &draw->layout;
-    uint32_t normal = layout->first ? 0 : 4; // a normal matrix, which must not be taken for the real one
     for (uint32_t i = 0; i < 12; i++)
-        constants->c[normal + i / 4][i % 4] = i % 4 < 3 ? (float)draw->world_view.m[i / 4][i % 4] : 0;
+        constants->c[draw->normal_first + i / 4][i % 4] =
+            i % 4 < 3 ? (float)draw->world_view.m[i / 4][i % 4] : 0;
     for (uint32_t row = 0; row < 4; row++) {
         uint32_t at = row == 3 && layout->shape == SCENE_THREE_ROWS ? SCENE_LONE_W_ROW : layout->first + row;
         for (uint32_t k = 0; k < 4; k++)

@@ -62,8 +62,16 @@ static void write_ship(const struct scene *scene, const struct scene_files *file
     end_file(out, files->ship);
 }
 
+const char *scene_ship_path(struct pool *pool, const char *folder) {
+    return pool_format(pool, "%s/ship.yaml", folder);
+}
+
+const char *scene_capture_path(struct pool *pool, const char *folder, size_t file, enum scene_form form) {
+    return pool_format(pool, "%s/capture%zu.%s", folder, file, form == SCENE_BINARY ? "shipcap" : "log");
+}
+
 struct scene_files scene_write(const struct scene *scene, enum scene_form form, const char *folder) {
-    struct scene_files files = {pool_format(scene->pool, "%s/ship.yaml", folder),
+    struct scene_files files = {scene_ship_path(scene->pool, folder),
                                 pool_format(scene->pool, "%s/meshes", folder), .film = scene_render(scene)};
     struct error error;
     if (!folder_create(files.meshes, &error))
@@ -74,8 +82,7 @@ struct scene_files scene_write(const struct scene *scene, enum scene_form form, 
         while (end < files.film.draws.count &&
                files.film.draws.items[end].frame * scene->files / scene->frames == file)
             end++;
-        const char *path = pool_format(scene->pool, "%s/capture%zu.%s", folder, file,
-                                       form == SCENE_BINARY ? "shipcap" : "log");
+        const char *path = scene_capture_path(scene->pool, folder, file, form);
         FILE *out = begin_file(path);
         if (form == SCENE_BINARY)
             scene_write_binary(out, scene, &files.film, first, end);

@@ -20,8 +20,14 @@ static struct seeds chosen_seeds(size_t usual) {
     return (struct seeds){first, count};
 }
 
-size_t trial_count(size_t usual_seeds) {
-    return 2 * chosen_seeds(usual_seeds).count;
+int seeded_tests_run(const char *name, const TTest *const tests[], size_t count, size_t usual_seeds) {
+    struct pool *pool = pool_create();
+    struct loop_test *loops = POOL_NEW(pool, struct loop_test, count);
+    for (size_t i = 0; i < count; i++)
+        loops[i] = (struct loop_test){tests[i], 2 * chosen_seeds(usual_seeds).count};
+    int status = harness_run_loops(name, NULL, 0, loops, count);
+    pool_destroy(pool);
+    return status;
 }
 
 struct trial trial_begin(const char *name, size_t number) {
@@ -211,7 +217,9 @@ static struct run correlate(const struct trial *trial, const struct scene_files 
 
 void trial_run(struct trial *trial) {
     trial_end(trial);
-    struct scene_files files = scene_write(trial->scene, trial->form, scratch_path("scene"));
+    const char *keep = getenv("SHIPCAP_KEEP");
+    struct scene_files files = scene_write(trial->scene, trial->form,
+                                           keep ? FORMAT("%s/%s", keep, trial->name) : scratch_path("scene"));
     struct judge judge = judge_create(trial, &files.film);
     trial->run = correlate(trial, &files);
     trial->verdict = VERDICT_RIGHT;
@@ -224,9 +232,17 @@ void trial_run(struct trial *trial) {
     } else {
         judge_refusal(&judge);
     }
-    const char *keep = getenv("SHIPCAP_KEEP");
-    if (keep && trial->verdict > trial->worst_allowed)
-        scene_write(trial->scene, trial->form, FORMAT("%s/%s", keep, trial->name));
     ck_assert_msg(trial->verdict <= trial->worst_allowed, "%s is %s: %s\n%.2500s", trial->name,
                   trial->verdict == VERDICT_WRONG ? "WRONG" : "incomplete", judge.why, trial->run.err);
+}
+
+void trial_run_doubtful(struct trial *trial, const char *words) {
+    trial->worst_allowed = VERDICT_INCOMPLETE;
+    trial_run(trial);
+    if (trial->verdict == VERDICT_INCOMPLETE)
+        ASSERT_CONTAINS(trial->run.err, words);
+}
+
+long long trial_evidence(const struct trial *trial, const char *name, const char *key) {
+    return json_count(json_object_get(trial_entry(trial, name), "evidence"), key);
 }

@@ -1,7 +1,7 @@
 // Runs `shipcap correlate --json` on a scene, and holds the answer against the truth.
 //
-// SHIPCAP_SEEDS="FIRST COUNT" widens the seeds that seeded tests run. SHIPCAP_KEEP=FOLDER keeps the files
-// of each scene that gets a worse verdict than its test allows.
+// SHIPCAP_SEEDS="FIRST COUNT" widens the seeds that seeded tests run. SHIPCAP_KEEP=FOLDER keeps the
+// scenes' files there.
 #ifndef SHIPCAP_TESTS_SCENE_JUDGE_H
 #define SHIPCAP_TESTS_SCENE_JUDGE_H
 
@@ -31,16 +31,31 @@ struct trial {
     json_t *block; // NULL after a refusal; good until the next trial_run or trial_end
 };
 
-// Seeded tests loop over trial_count(usual seeds) numbers: each seed as text, then as binary.
-size_t trial_count(size_t usual_seeds);
-// A trial of an empty scene for one of those numbers.
+// Defines a test that runs for each seed in both forms, on a `trial` whose `scene` is still empty.
+#define SEEDED_TEST(name)                                              \
+    static void play_##name(struct trial *trial, struct scene *scene); \
+    START_TEST(name) {                                                 \
+        struct trial trial = trial_begin(#name, (size_t)_i);           \
+        play_##name(&trial, trial.scene);                              \
+        trial_end(&trial);                                             \
+    }                                                                  \
+    END_TEST                                                           \
+    static void play_##name(struct trial *trial, struct scene *scene)
+
+// Returns the exit status for main.
+int seeded_tests_run(const char *name, const TTest *const tests[], size_t count, size_t usual_seeds);
+
 struct trial trial_begin(const char *name, size_t number);
 // Fails the test if the verdict is worse than allowed.
 void trial_run(struct trial *trial);
+// Allows an incomplete answer, provided that its messages contain `words`.
+void trial_run_doubtful(struct trial *trial, const char *words);
 void trial_end(struct trial *trial);
 
 // The first entry with this name, or NULL.
 json_t *trial_entry(const struct trial *trial, const char *name);
+// A count among that entry's evidence.
+long long trial_evidence(const struct trial *trial, const char *name, const char *key);
 mat4 entry_pose(const json_t *entry);
 // 0 if `object` has no such key.
 long long json_count(const json_t *object, const char *key);

@@ -110,7 +110,7 @@ static struct scene_draw *add_draw(struct engine *engine, size_t buffer, mat4 wo
                               engine->scene->layout,
                               MAT4_MUL(engine->view_projection, mat4_single(world)),
                               MAT4_MUL(engine->view, world),
-                              .instance = NULL};
+                              .normal_first = engine->scene->layout.first ? 0 : 4};
     LIST_ADD(engine->scene->pool, engine->film.draws, draw);
     return &engine->film.draws.items[engine->film.draws.count - 1];
 }
