@@ -13,6 +13,7 @@ typedef struct parser {
     size_t offset;               // of the record being read
     shipcap_capture_info so_far; // the capture takes it at the end of each frame
     bool ended;
+    shipcap_for_each *for_each;
     shipcap_capture_error *error;
 } parser;
 
@@ -184,6 +185,44 @@ static bool read_record(parser *p, uint32_t type, const reader_content *record) 
     return type == RECORD_FRAME ? read_frame(p, record) : read_end(p, record);
 }
 
+#define BAD_CONTENTS "a record's contents fail their checksum"
+
+static bool is_intact(const reader_content *record) {
+    return record->hash == shipcap_hash(record->bytes, record->size);
+}
+
+// Buffers are most of a file, and nothing looks into them while it is opened: they are checked last, in
+// slices that can run side by side.
+enum { SLICES_OF_A_TYPE = 16, SLICES = 2 * SLICES_OF_A_TYPE };
+
+typedef struct buffer_check {
+    const shipcap_capture *capture;
+    const unsigned char *damaged[SLICES];
+} buffer_check;
+
+static void check_slice(void *context, size_t slice) {
+    buffer_check *check = context;
+    record_type type = slice < SLICES_OF_A_TYPE ? RECORD_VERTICES : RECORD_INDICES;
+    size_t count = check->capture->contents[type].count, part = slice % SLICES_OF_A_TYPE;
+    for (size_t i = count * part / SLICES_OF_A_TYPE; i < count * (part + 1) / SLICES_OF_A_TYPE; i++) {
+        const reader_content *record = reader_content_of(check->capture, type, (uint32_t)i);
+        if (!check->damaged[slice] && !is_intact(record))
+            check->damaged[slice] = record->bytes;
+    }
+}
+
+static bool check_buffers(parser *p) {
+    buffer_check check = {NULL, {NULL}};
+    check.capture = p->capture;
+    p->for_each(SLICES, check_slice, &check);
+    for (size_t slice = 0; slice < SLICES; slice++)
+        if (check.damaged[slice]) {
+            p->offset = (size_t)(check.damaged[slice] - p->bytes) - sizeof(record_header);
+            return damaged(p, BAD_CONTENTS);
+        }
+    return true;
+}
+
 // Stops without a fault where the file is cut off.
 static bool read_records(parser *p) {
     record_header header;
@@ -197,8 +236,8 @@ static bool read_records(parser *p) {
         record.bytes = p->bytes + p->offset + sizeof header;
         record.hash = header.payload_hash;
         record.size = header.size;
-        if (record.hash != shipcap_hash(record.bytes, record.size))
-            return damaged(p, "a record's contents fail their checksum");
+        if (header.type != RECORD_VERTICES && header.type != RECORD_INDICES && !is_intact(&record))
+            return damaged(p, BAD_CONTENTS);
         if (!read_record(p, header.type, &record))
             return false;
         p->offset += sizeof header + header.size;
@@ -231,7 +270,7 @@ static bool read_header(parser *p) {
 static bool read_capture(parser *p) {
     if (!p->capture)
         return no_memory(p);
-    if (!read_header(p) || !read_records(p))
+    if (!read_header(p) || !read_records(p) || !check_buffers(p))
         return false;
     p->capture->info.cut_off = !p->ended;
     if (p->capture->info.frame_count)
@@ -245,12 +284,23 @@ bool shipcap_capture_detect(const void *bytes, size_t size) {
     return size >= FORMAT_MAGIC_SIZE && memcmp(bytes, FORMAT_MAGIC, FORMAT_MAGIC_SIZE) == 0;
 }
 
+static void in_turn(size_t count, void (*job)(void *context, size_t index), void *context) {
+    for (size_t i = 0; i < count; i++)
+        job(context, i);
+}
+
 shipcap_capture *shipcap_capture_open(const void *bytes, size_t size, shipcap_capture_error *error) {
+    return shipcap_capture_open_parallel(bytes, size, in_turn, error);
+}
+
+shipcap_capture *shipcap_capture_open_parallel(const void *bytes, size_t size, shipcap_for_each *for_each,
+                                               shipcap_capture_error *error) {
     memset(error, 0, sizeof *error);
     parser p = {0};
     p.capture = calloc(1, sizeof *p.capture);
     p.bytes = bytes;
     p.size = size;
+    p.for_each = for_each;
     p.error = error;
     if (read_capture(&p))
         return p.capture;

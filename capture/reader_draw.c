@@ -159,6 +159,13 @@ bool shipcap_capture_indices(const shipcap_capture_draw *draw, uint32_t *out) {
     return true;
 }
 
+uint32_t shipcap_capture_index(const shipcap_capture_draw *draw, uint32_t i) {
+    if (draw->flags & SHIPCAP_DRAW_NO_INDICES || i >= draw->index_count)
+        return SHIPCAP_INDEX_RESTART;
+    shipcap_index_layout layout = index_layout_of(draw);
+    return shipcap_index_at(&layout, index_content_of(draw).bytes, i);
+}
+
 uint64_t shipcap_capture_geometry_key(const shipcap_capture_draw *draw) {
     shipcap_vertex_buffer positions;
     if (draw->flags & SHIPCAP_DRAW_NO_INDICES || !shipcap_capture_position_buffer(draw, &positions))

@@ -45,6 +45,12 @@ bool shipcap_capture_detect(const void *bytes, size_t size);
 // NULL and fills `error` on failure. A file that is cut off after a whole frame opens, with `cut_off` set.
 shipcap_capture *shipcap_capture_open(const void *bytes, size_t size, shipcap_capture_error *error);
 
+// The same, with the checksums spread over the caller's threads. `for_each` calls `job` once for each index
+// below `count`, and returns when all are done.
+typedef void shipcap_for_each(size_t count, void (*job)(void *context, size_t index), void *context);
+shipcap_capture *shipcap_capture_open_parallel(const void *bytes, size_t size, shipcap_for_each *for_each,
+                                               shipcap_capture_error *error);
+
 // Accepts NULL.
 void shipcap_capture_close(shipcap_capture *capture);
 
@@ -232,6 +238,9 @@ bool shipcap_vertex_buffer_decode(const shipcap_vertex_buffer *buffer, uint32_t 
 // Writes the draw's index_count vertex numbers as the shader sees them (offset added, then clamped), or
 // SHIPCAP_INDEX_RESTART. They may lie outside the buffer. Returns false with SHIPCAP_DRAW_NO_INDICES.
 bool shipcap_capture_indices(const shipcap_capture_draw *draw, uint32_t *out);
+
+// One of them; SHIPCAP_INDEX_RESTART also where there is none.
+uint32_t shipcap_capture_index(const shipcap_capture_draw *draw, uint32_t i);
 
 // Equal when the position buffer's key, the primitive type and the indices are equal, whatever the
 // addresses and in any capture. 0, and only then, if the draw lacks positions or indices.

@@ -33,13 +33,15 @@ char *pool_format(struct pool *pool, const char *format, ...)
         size_t count, capacity;                               \
     }
 
-#define LIST_ADD(pool, list, ...)                                                                        \
-    do {                                                                                                 \
-        if ((list).count == (list).capacity)                                                             \
-            (list).items =                                                                               \
-                pool_grow(pool, (list).items, &(list).capacity, (list).count + 1, sizeof *(list).items); \
-        (list).items[(list).count] = (__VA_ARGS__);                                                      \
-        (list).count++;                                                                                  \
+#define LIST_RESERVE(pool, list, needed) \
+    ((list).items = pool_grow(pool, (list).items, &(list).capacity, needed, sizeof *(list).items))
+
+#define LIST_ADD(pool, list, ...)                       \
+    do {                                                \
+        if ((list).count == (list).capacity)            \
+            LIST_RESERVE(pool, list, (list).count + 1); \
+        (list).items[(list).count] = (__VA_ARGS__);     \
+        (list).count++;                                 \
     } while (0)
 
 // qsort, which must not be given the null pointer of an empty list.

@@ -1,18 +1,16 @@
 #include "correlator/draws/binary.h"
 
 static bool read_first_point(const shipcap_capture_draw *draw, const shipcap_vertex_buffer *buffer,
-                             uint32_t *indices, float point[3]) {
-    if (!shipcap_capture_indices(draw, indices))
-        return false;
+                             float point[3]) {
     for (uint32_t i = 0; i < draw->index_count; i++)
-        if (shipcap_vertex_buffer_decode(buffer, indices[i], 1, 3, point) &&
+        if (shipcap_vertex_buffer_decode(buffer, shipcap_capture_index(draw, i), 1, 3, point) &&
             isfinite(point[0] + point[1] + point[2]))
             return true;
     return false;
 }
 
 static uint32_t add_geometry(struct recording *recording, size_t source, size_t number,
-                             const shipcap_capture_draw *draw, uint32_t *indices) {
+                             const shipcap_capture_draw *draw) {
     uint64_t key = shipcap_capture_geometry_key(draw);
     size_t known = map_get(&recording->geometry_numbers, key);
     if (known != NONE)
@@ -23,12 +21,12 @@ static uint32_t add_geometry(struct recording *recording, size_t source, size_t 
     if (key && shipcap_capture_position_buffer(draw, &buffer)) {
         geometry.address = buffer.address;
         geometry.vertices = buffer.vertex_count;
-        geometry.has_first = read_first_point(draw, &buffer, indices, geometry.first);
+        geometry.has_first = read_first_point(draw, &buffer, geometry.first);
     }
     return recording_add_geometry(recording, key, &geometry);
 }
 
-static void add_frame(struct recording *recording, size_t source, size_t number, uint32_t *indices) {
+static void add_frame(struct recording *recording, size_t source, size_t number) {
     const shipcap_capture *capture = recording->sources.items[source].capture;
     const shipcap_capture_frame *stored = shipcap_capture_get_frame(capture, number);
     LIST_ADD(recording->pool, recording->frames,
@@ -36,7 +34,7 @@ static void add_frame(struct recording *recording, size_t source, size_t number,
     for (size_t i = stored->first_draw; i < stored->first_draw + stored->draw_count; i++) {
         shipcap_capture_draw draw = shipcap_capture_get_draw(capture, i);
         struct draw record = {.source = (uint32_t)source,
-                              .geometry = add_geometry(recording, source, i, &draw, indices),
+                              .geometry = add_geometry(recording, source, i, &draw),
                               .shader =
                                   recording_add_shader(recording, (struct shader){.hash = draw.shader->hash}),
                               .resolves = draw.resolves_before,
@@ -49,7 +47,7 @@ static void add_frame(struct recording *recording, size_t source, size_t number,
 bool binary_read(struct recording *recording, size_t source, struct error *error) {
     struct source *from = &recording->sources.items[source];
     shipcap_capture_error fault;
-    from->capture = shipcap_capture_open(from->file.bytes, from->file.size, &fault);
+    from->capture = shipcap_capture_open_parallel(from->file.bytes, from->file.size, run_parallel, &fault);
     if (!from->capture)
         return FAIL(error, "%s: %s", from->path, fault.message);
 
@@ -60,10 +58,9 @@ bool binary_read(struct recording *recording, size_t source, struct error *error
     else if (info->ending != SHIPCAP_ENDING_COMPLETE)
         WARN("%s: the recording ended early: %s", from->path, shipcap_capture_ending_text(info->ending));
 
-    uint32_t *indices = POOL_NEW(recording->pool, uint32_t, SHIPCAP_MAX_INDEX_COUNT);
+    LIST_RESERVE(recording->pool, recording->draws, recording->draws.count + info->draw_count);
     for (size_t i = 0; i < info->frame_count; i++)
-        add_frame(recording, source, i, indices);
-    pool_release(indices);
+        add_frame(recording, source, i);
     return true;
 }
 
@@ -73,8 +70,7 @@ void binary_points(const struct source *source, size_t draw, struct pool *pool, 
     uint32_t *indices = POOL_NEW(pool, uint32_t, stored.index_count);
     if (shipcap_capture_position_buffer(&stored, &buffer) && shipcap_capture_indices(&stored, indices)) {
         bool *seen = POOL_NEW(pool, bool, buffer.stored_count);
-        points->items =
-            pool_grow(pool, points->items, &points->capacity, stored.index_count, sizeof *points->items);
+        LIST_RESERVE(pool, *points, stored.index_count);
         for (uint32_t i = 0; i < stored.index_count; i++) {
             uint32_t slot = indices[i] - buffer.first_stored;
             if (slot < buffer.stored_count && !seen[slot]) {

@@ -2,9 +2,7 @@
 
 #include <string.h>
 
-#define XXH_INLINE_ALL
-#include <xxhash.h>
-
+#include "capture/hash.h"
 #include "correlator/base/progress.h"
 
 // A log is scanned in pieces of about this size, on every core.
@@ -90,7 +88,7 @@ static void read_line(const struct source *source, struct piece *piece, const ch
         log_complain(source, at, "this line has no DRAW line of its own", &piece->fault);
     *span = (struct excerpt){(size_t)(values - source->file.bytes), (size_t)(end - values)};
     if (!constants && !cut) {
-        record->key = XXH3_64bits(values, span->length - (end[-1] == '\r'));
+        record->key = shipcap_hash(values, span->length - (end[-1] == '\r'));
         record->has_first = log_first_point(source, *span, record->first, &piece->fault);
     }
 }

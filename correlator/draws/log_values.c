@@ -132,8 +132,7 @@ void log_points(const struct source *source, struct excerpt line, struct pool *p
                 struct error *fault) {
     const char *at = source->file.bytes + line.start, *end = at + line.length;
     while ((at = next_tuple(at, end))) {
-        points->items =
-            pool_grow(pool, points->items, &points->capacity, points->count + 1, sizeof *points->items);
+        LIST_RESERVE(pool, *points, points->count + 1);
         at = read_tuple(source, at, end, 3, points->items[points->count++], fault);
     }
 }

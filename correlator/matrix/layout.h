@@ -32,6 +32,9 @@ bool layout_parse(const char *text, struct layout *layout);
 const char *layout_search(struct recording *recording, const index_list *draws, const struct layout *fallback,
                           struct layout *layout);
 
+// For a layout that the user names: NULL, or why it would put every part in one place.
+const char *layout_check(struct recording *recording, const index_list *draws, const struct layout *layout);
+
 // Rows x, y and `third` as an affine map.
 affine clip_map(const struct clip *clip, int third);
 bool clip_is_perspective(const struct clip *clip);

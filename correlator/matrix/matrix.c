@@ -21,9 +21,9 @@ void matrices_create(struct pool *pool, struct recording *recording, const overr
     for (size_t s = 0; s < recording->shaders.count; s++)
         for (size_t i = 0; overrides && i < overrides->count; i++) {
             const struct layout_override *given = &overrides->items[i];
-            if (given->for_all ? !matrices->shaders[s].known
+            if (given->for_all ? !matrices->shaders[s].given
                                : given->shader == recording->shaders.items[s].hash) {
-                matrices->shaders[s].known = true;
+                matrices->shaders[s].given = true;
                 matrices->shaders[s].layout = given->layout;
             }
         }
@@ -37,7 +37,9 @@ const struct shader_matrix *matrices_of_shader(struct matrices *matrices, size_t
     struct shader_matrix *found = &matrices->shaders[shader];
     if (!found->known) {
         found->known = true;
-        found->failure = layout_search(matrices->recording, &found->draws, matrices->usual, &found->layout);
+        found->failure =
+            found->given ? layout_check(matrices->recording, &found->draws, &found->layout)
+                         : layout_search(matrices->recording, &found->draws, matrices->usual, &found->layout);
         if (!found->failure && !matrices->usual)
             matrices->usual = &found->layout;
     }

@@ -13,8 +13,8 @@ struct layout_override {
 typedef LIST(struct layout_override) override_list;
 
 struct shader_matrix {
-    index_list draws; // those to judge it by
-    bool known;       // searched, or overridden
+    index_list draws;  // those to judge it by
+    bool given, known; // by the user; searched or checked
     struct layout layout;
     const char *failure; // why it has no usable matrix, or NULL
 };

@@ -73,7 +73,7 @@ static bool same_clip(const struct clip *a, const struct clip *b) {
 }
 
 // A normal matrix has no translation, or keeps the same leftovers there while its rotation changes.
-static bool has_translation(const struct clip *clips, size_t count) {
+static bool has_translation(const struct clip *clips, size_t count, int rows_needed) {
     bool differ = false, moves = false, present[3] = {false};
     for (size_t i = 0; i < count; i++) {
         differ |= !same_clip(&clips[i], &clips[0]);
@@ -83,7 +83,7 @@ static bool has_translation(const struct clip *clips, size_t count) {
             moves |= clips[i].rows[row][3] != clips[0].rows[row][3];
         }
     }
-    return present[0] && present[1] && present[2] && (moves || !differ);
+    return present[0] + present[1] + present[2] >= rows_needed && (moves || !differ);
 }
 
 static struct verdict judge(const struct sample *samples, size_t count, struct layout layout) {
@@ -105,7 +105,7 @@ static struct verdict judge(const struct sample *samples, size_t count, struct l
     size_t at_least = 0;
     for (verdict.grade = PERSPECTIVE; 2 * (at_least += reached[verdict.grade]) < count;)
         verdict.grade--;
-    if (verdict.grade < PERSPECTIVE && !has_translation(clips, count))
+    if (verdict.grade < PERSPECTIVE && !has_translation(clips, count, 3))
         verdict.grade = NOT_A_MATRIX;
     return verdict;
 }
@@ -190,4 +190,24 @@ const char *layout_search(struct recording *recording, const index_list *draws, 
     const char *reason = choose(&verdicts, samples, layout);
     pool_destroy(pool);
     return reason;
+}
+
+const char *layout_check(struct recording *recording, const index_list *draws, const struct layout *layout) {
+    if (layout->first + layout_register_count(layout) > draw_constant_count(recording, draws->items[0]))
+        return "a text log does not have the registers that --matrix names";
+    struct pool *pool = pool_create();
+    struct sample *samples = POOL_NEW(pool, struct sample, SAMPLE_COUNT);
+    size_t count = take_samples(recording, draws, samples);
+    struct clip clips[SAMPLE_COUNT];
+    bool changes = false;
+    for (size_t i = 0; i < count; i++) {
+        clips[i] = read_sample(layout, samples[i].now);
+        struct clip before = read_sample(layout, samples[i].before);
+        changes |=
+            (samples[i].has_before && !same_clip(&clips[i], &before)) || !same_clip(&clips[i], &clips[0]);
+    }
+    pool_destroy(pool);
+    if (!changes && count > 1)
+        return "the registers that --matrix names are the same for every draw";
+    return has_translation(clips, count, 1) ? NULL : "the registers that --matrix names have no translation";
 }

@@ -235,6 +235,8 @@ void advise(struct correlation *correlation) {
 bool explain_failure(struct correlation *correlation, struct error *error) {
     const struct recording *recording = correlation->recording;
     const char *ship = correlation->ship->id, *reference = name_of(correlation, correlation->reference);
+    if (correlation->survey.observations.count)
+        note_partial_logs(correlation);
     note_unplaced(correlation);
     if (count_instances(correlation, correlation->reference))
         return REFUSE(error,

@@ -135,6 +135,7 @@ struct claims *claims_gather(struct pool *pool, struct survey *survey) {
                               .survey = survey,
                               .radius = claim_radius(survey),
                               .starts = POOL_NEW(pool, size_t, survey->observations.count + 1)};
+    LIST_RESERVE(pool, claims->places, survey->shape_count);
     for (size_t v = 0; v < survey->views.count; v++)
         gather_view(claims, &survey->views.items[v]);
     return claims;

@@ -210,6 +210,7 @@ static void track_shape(struct survey *survey, struct shape *shape) {
     for (size_t t = 0; t < shape->tracks.count; t++)
         pool_release(shape->tracks.items[t].members.items);
     shape->tracks.count = 0;
+    LIST_RESERVE(tracker.pool, tracker.trails, 1);
     for (size_t i = 0; i < count; i += members[i].company)
         follow_sighting(&tracker, &members[i], members[i].company);
     stitch(&tracker);
