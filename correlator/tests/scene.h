@@ -76,6 +76,7 @@ struct scene {
     struct dice dice; // for building
     struct scene_ship *ship;
     const char *reference; // NULL: the first part
+    bool states_counts;    // the ship file gives each part's `count` and `articulated`
     mat4 export_change;    // what the mesh files went through
 
     LIST(struct scene_body) bodies; // at first, `ship` alone

@@ -34,11 +34,24 @@ static void write_mesh(const char *path, const struct scene_mesh *mesh, mat4 cha
     end_file(out, path);
 }
 
+static void state_count(FILE *out, const struct scene_ship *ship, const struct scene_part *part) {
+    size_t count = 0;
+    bool turns = false;
+    for (size_t i = 0; i < ship->instances.count; i++)
+        if (ship->instances.items[i]->part == part) {
+            count++;
+            turns |= ship->instances.items[i]->spin != 0;
+        }
+    fprintf(out, "    count: %zu\n%s", count, turns ? "    articulated: true\n" : "");
+}
+
 // A twin gets mesh files too, as in a folder that an extractor filled.
 static void write_part(FILE *out, const struct scene *scene, const struct scene_part *part,
                        const char *meshes) {
     static const char *const suffixes[SCENE_LEVELS] = {"", "_m", "_l"};
     fprintf(out, "  - name: %s\n", part->name);
+    if (scene->states_counts)
+        state_count(out, scene->ship, part);
     if (part->twin_of)
         fprintf(out, "    twin_of: %s\n", part->twin_of);
     else

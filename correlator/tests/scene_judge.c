@@ -215,11 +215,27 @@ static struct run correlate(const struct trial *trial, const struct scene_files 
     return run_program(NULL, arguments);
 }
 
+// For whoever looks into a kept scene.
+static void list_ship_draws(const struct scene_film *film, const char *path) {
+    FILE *out = fopen(path, "w");
+    ck_assert_msg(out, "cannot write %s", path);
+    for (size_t i = 0; i < film->draws.count; i++) {
+        const struct scene_draw *draw = &film->draws.items[i];
+        if (draw->instance)
+            fprintf(out, "draw %zu, frame %zu, pass %zu: %s at (%.3f, %.3f, %.3f)%s\n", i, draw->frame,
+                    draw->pass, draw->instance->part->name, draw->pose.m[0][3], draw->pose.m[1][3],
+                    draw->pose.m[2][3], draw->instance->spin != 0 ? ", turning" : "");
+    }
+    ck_assert_int_eq(fclose(out), 0);
+}
+
 void trial_run(struct trial *trial) {
     trial_end(trial);
     const char *keep = getenv("SHIPCAP_KEEP");
     struct scene_files files = scene_write(trial->scene, trial->form,
                                            keep ? FORMAT("%s/%s", keep, trial->name) : scratch_path("scene"));
+    if (keep)
+        list_ship_draws(&files.film, FORMAT("%s/%s/truth.txt", keep, trial->name));
     struct judge judge = judge_create(trial, &files.film);
     trial->run = correlate(trial, &files);
     trial->verdict = VERDICT_RIGHT;

@@ -106,6 +106,17 @@ SEEDED_TEST(culling_a_fleet_never_misleads) {
     try_culling(trial);
 }
 
+// No part can then pass for a fixed link between frames when it is one of several, or turns.
+SEEDED_TEST(culling_with_stated_counts_never_misleads) {
+    scene_random_ship(scene, true);
+    scene->states_counts = true;
+    choose_camera(scene);
+    add_random_passes(scene);
+    if (dice_below(&scene->dice, 2))
+        add_random_sisters(scene);
+    try_culling(trial);
+}
+
 int main(void) {
     const TTest *const tests[] = {any_camera,
                                   any_order,
@@ -113,6 +124,7 @@ int main(void) {
                                   any_fleet,
                                   culling_one_ship_never_misleads,
                                   culling_in_passes_never_misleads,
-                                  culling_a_fleet_never_misleads};
+                                  culling_a_fleet_never_misleads,
+                                  culling_with_stated_counts_never_misleads};
     return seeded_tests_run("properties", tests, COUNT_OF(tests), 8);
 }
