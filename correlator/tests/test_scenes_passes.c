@@ -13,7 +13,11 @@ static void try_two_passes(struct trial *trial) {
     ck_assert_int_eq(json_count(trial->block, "ships_seen"), 1);
     SCENE_RULE(trial->scene, .part = "brg_01", .passes = 1);
     SCENE_RULE(trial->scene, .part = "wep_02_01", .passes = 2);
-    trial_run(trial);
+    // A log does not show to which pass a draw belongs when chance puts it right between the two.
+    if (trial->form == SCENE_TEXT)
+        trial_run_doubtful(trial, "where one pass or frame ends and the next begins");
+    else
+        trial_run(trial);
 }
 
 SEEDED_TEST(shadow_then_two_tiles) {
