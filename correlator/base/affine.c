@@ -1,5 +1,9 @@
 #include "correlator/base/affine.h"
 
+#include <string.h>
+
+#include "correlator/base/map.h"
+
 affine affine_multiply(const affine *a, const affine *b) {
     affine product;
     for (int i = 0; i < 3; i++) {
@@ -90,4 +94,15 @@ void affine_to_channels(const affine *a, double channels[9]) {
     channels[3] = locked ? atan2(-axes[0].v[2], axes[0].v[0]) : atan2(axes[2].v[0], axes[2].v[2]);
     channels[4] = atan2(-axes[2].v[1], cx);
     channels[5] = locked ? 0 : atan2(axes[0].v[1], axes[1].v[1]);
+}
+
+uint64_t affine_key(const affine *map) {
+    uint64_t key = 0;
+    for (int i = 0; i < 12; i++) {
+        double value = map->m[i / 4][i % 4] + 0.0; // -0 becomes 0
+        uint64_t bits;
+        memcpy(&bits, &value, sizeof bits);
+        key = key_join(key, bits);
+    }
+    return key;
 }

@@ -4,6 +4,7 @@
 
 #include <math.h>
 #include <stdbool.h>
+#include <stdint.h>
 
 #define DEGREES (180 / 3.14159265358979323846)
 
@@ -89,6 +90,8 @@ affine affine_relative(const affine *frame, const affine *a);
 // a · diag(-1, 1, 1).
 affine affine_flip_x(const affine *a);
 bool affine_is_finite(const affine *a);
+// Equal for maps that are equal bit for bit.
+uint64_t affine_key(const affine *map);
 
 static inline bool affine_is_mirror(const affine *a) {
     return affine_determinant(a) < 0;

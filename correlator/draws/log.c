@@ -202,6 +202,10 @@ static bool gather(struct recording *recording, size_t source, struct scan *scan
 }
 
 bool log_read(struct recording *recording, size_t source, struct error *error) {
+    const struct mapping *file = &recording->sources.items[source].file;
+    if (file->size && !memchr(file->bytes, '\n', file->size) && memchr(file->bytes, '\r', file->size))
+        return FAIL(error, "%s:1: its lines end in CR alone; save it with LF or CRLF",
+                    recording->sources.items[source].path);
     struct pool *pool = pool_create();
     struct scan scan = {.source = &recording->sources.items[source]};
     scan.progress = progress_start("reading the log");

@@ -48,6 +48,15 @@ uint32_t recording_add_geometry(struct recording *recording, uint64_t key, const
     return (uint32_t)number;
 }
 
+size_t frame_of_draw(const struct recording *recording, size_t draw) {
+    size_t low = 0;
+    for (size_t high = recording->frames.count; high - low > 1;) {
+        size_t middle = (low + high) / 2;
+        *(recording->frames.items[middle].first_draw <= draw ? &low : &high) = middle;
+    }
+    return low;
+}
+
 void draw_constants(struct recording *recording, size_t draw, size_t first, size_t count, float (*out)[4]) {
     const struct draw *record = &recording->draws.items[draw];
     const struct source *source = &recording->sources.items[record->source];

@@ -67,6 +67,8 @@ bool recording_open(struct recording *recording, const char *const *paths, size_
 void recording_close(struct recording *recording);
 bool recording_check(const struct recording *recording, struct error *error);
 
+size_t frame_of_draw(const struct recording *recording, size_t draw);
+
 // c[first] .. c[first + count - 1]; NaN where the capture does not have them.
 void draw_constants(struct recording *recording, size_t draw, size_t first, size_t count, float (*out)[4]);
 size_t draw_constant_count(const struct recording *recording, size_t draw);

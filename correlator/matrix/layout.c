@@ -27,6 +27,7 @@ static const char *read_register(const char *text, size_t *number) {
 }
 
 bool layout_parse(const char *text, struct layout *layout) {
+    *layout = (struct layout){0};
     if (!(text = read_register(text, &layout->first)))
         return false;
     size_t last = layout->first + 3;

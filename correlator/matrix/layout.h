@@ -8,6 +8,9 @@ struct layout {
     size_t first; // register
     bool columns; // each register is a column; there are always four
     bool has_w;   // false: only the rows x, y and z are to be seen
+    // Another block holds the same projection, so this may be the last frame's matrix: such draws are
+    // related only to others like them.
+    bool second_camera;
 };
 
 // Clip rows x, y, z and w, as functions of the local position.

@@ -1,7 +1,6 @@
 #include "correlator/matrix/matrix.h"
 
 #include <float.h>
-#include <string.h>
 
 // Beyond this, a part a thousand units away could be misplaced by more than the tolerance of a table.
 #define WORST_ANGLE_ERROR 1e-3
@@ -70,7 +69,7 @@ bool matrices_clip(struct matrices *matrices, size_t draw, struct clip *clip) {
 
 static bool measure_rows(const struct clip *clip, int third, double quantum,
                          struct measurement *measurement) {
-    *measurement = (struct measurement){.map = clip_map(clip, third), .perspective = third == 3};
+    *measurement = (struct measurement){.map = clip_map(clip, third), .kind = third == 3};
     affine inverse = affine_inverse(&measurement->map);
     if (!affine_is_finite(&inverse))
         return false;
@@ -93,18 +92,10 @@ bool matrices_measure(struct matrices *matrices, size_t draw, bool prefer_z,
                       struct measurement *measurement) {
     const struct recording *recording = matrices->recording;
     struct clip clip;
-    return matrices_clip(matrices, draw, &clip) &&
-           measure_clip(&clip, recording->sources.items[recording->draws.items[draw].source].quantum,
-                        prefer_z, measurement);
-}
-
-uint64_t affine_key(const affine *map) {
-    uint64_t key = 0;
-    for (int i = 0; i < 12; i++) {
-        double value = map->m[i / 4][i % 4] + 0.0; // -0 becomes 0
-        uint64_t bits;
-        memcpy(&bits, &value, sizeof bits);
-        key = key_join(key, bits);
-    }
-    return key;
+    const struct draw *record = &recording->draws.items[draw];
+    if (!matrices_clip(matrices, draw, &clip) ||
+        !measure_clip(&clip, recording->sources.items[record->source].quantum, prefer_z, measurement))
+        return false;
+    measurement->kind += matrices->shaders[record->shader].layout.second_camera ? 2 : 0;
+    return true;
 }

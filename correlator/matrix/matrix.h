@@ -41,15 +41,12 @@ bool matrices_clip(struct matrices *matrices, size_t draw, struct clip *clip);
 struct measurement {
     affine map;
     double angle_error, shift_error; // in the part's own frame: radians and units
-    bool perspective;                // the third row is w
+    unsigned kind;                   // only maps of one kind can share a view
 };
 
 // Takes the row w where there is one, unless `prefer_z`: draws that show only x, y and z can be related to
 // others through z alone. False if the rows are not finite, cannot be inverted, or have too few digits.
 bool measure_clip(const struct clip *clip, double quantum, bool prefer_z, struct measurement *measurement);
 bool matrices_measure(struct matrices *matrices, size_t draw, bool prefer_z, struct measurement *measurement);
-
-// Equal for maps that are equal bit for bit.
-uint64_t affine_key(const affine *map);
 
 #endif

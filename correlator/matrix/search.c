@@ -18,6 +18,7 @@ enum grade {
 struct sample {
     float now[SHIPCAP_CONSTANT_COUNT][4], before[SHIPCAP_CONSTANT_COUNT][4];
     bool has_before, same_geometry;
+    size_t frame;
     double quantum;
 };
 
@@ -25,6 +26,7 @@ struct verdict {
     struct layout layout;
     enum grade grade; // that half of the samples reach
     size_t fresh, stale;
+    bool diagonal; // in every sample, as a scale and bias is
 };
 
 static vec3 row_of(const struct clip *clip, int row) {
@@ -87,7 +89,7 @@ static bool has_translation(const struct clip *clips, size_t count, int rows_nee
 }
 
 static struct verdict judge(const struct sample *samples, size_t count, struct layout layout) {
-    struct verdict verdict = {.layout = layout};
+    struct verdict verdict = {.layout = layout, .diagonal = true};
     struct clip clips[SAMPLE_COUNT];
     size_t reached[PERSPECTIVE + 1] = {0};
     for (size_t i = 0; i < count; i++) {
@@ -95,6 +97,8 @@ static struct verdict judge(const struct sample *samples, size_t count, struct l
         reached[grade_clip(&clips[i], samples[i].quantum)]++;
         if (2 * reached[NOT_A_MATRIX] > count)
             return verdict;
+        for (int k = 0; k < 3; k++)
+            verdict.diagonal &= clips[i].rows[k][(k + 1) % 3] == 0 && clips[i].rows[k][(k + 2) % 3] == 0;
         if (samples[i].has_before) {
             struct clip before = read_sample(&layout, samples[i].before);
             bool changed = !same_clip(&clips[i], &before);
@@ -113,8 +117,10 @@ static struct verdict judge(const struct sample *samples, size_t count, struct l
 static size_t take_samples(struct recording *recording, const index_list *draws, struct sample *samples) {
     size_t count = draws->count < SAMPLE_COUNT ? draws->count : SAMPLE_COUNT;
     for (size_t i = 0; i < count; i++) {
-        size_t number = draws->items[i * draws->count / count],
+        // In pairs of neighbours, which mostly share a view.
+        size_t number = draws->items[(i - i % 2) * draws->count / count + i % 2],
                registers = draw_constant_count(recording, number);
+        samples[i].frame = frame_of_draw(recording, number);
         const struct draw *draw = &recording->draws.items[number];
         draw_constants(recording, number, 0, registers, samples[i].now);
         samples[i].quantum = recording->sources.items[draw->source].quantum;
@@ -138,33 +144,70 @@ static bool are_inverses(const struct sample *sample, const struct layout *a, co
     return affine_basis_gap(&both, &AFFINE_IDENTITY) < 1e-3;
 }
 
+static affine map_of(const struct sample *sample, const struct layout *layout) {
+    struct clip clip = read_sample(layout, sample->now);
+    return clip_map(&clip, clip_is_perspective(&clip) ? 3 : 2);
+}
+
+// Whether two blocks never place one draw alike against its neighbour.
+static bool contradict(const struct sample *samples, size_t count, const struct layout *a,
+                       const struct layout *b) {
+    bool compared = false;
+    for (size_t i = 1; i < count; i += 2) {
+        affine maps[] = {map_of(&samples[i - 1], a), map_of(&samples[i], a), map_of(&samples[i - 1], b),
+                         map_of(&samples[i], b)};
+        affine by_a = affine_relative(&maps[0], &maps[1]), by_b = affine_relative(&maps[2], &maps[3]);
+        double distance = vec3_length(affine_translation(&by_a)) + vec3_length(affine_translation(&by_b));
+        if (samples[i].frame != samples[i - 1].frame || !(distance > 0))
+            continue;
+        if (affine_basis_gap(&by_a, &by_b) < 0.01 && affine_shift(&by_a, &by_b) < 0.01 * distance)
+            return false;
+        compared = true;
+    }
+    return compared;
+}
+
+// As this frame's camera and the last frame's do.
+static bool share_projection(const struct sample *sample, const struct layout *a, const struct layout *b) {
+    affine first = map_of(sample, a), second = map_of(sample, b), relative = affine_relative(&first, &second);
+    return affine_skew(&relative) < 1e-3 && affine_key(&first) != affine_key(&second);
+}
+
 typedef LIST(struct verdict) verdict_list;
 
-static const char *choose(const verdict_list *verdicts, const struct sample *sample, struct layout *layout) {
+static int rank(const struct verdict *verdict, size_t most_fresh) {
+    bool live = most_fresh ? 3 * verdict->fresh > 2 * most_fresh : !verdict->stale;
+    return live ? (int)verdict->grade + (verdict->diagonal && verdict->grade < PERSPECTIVE ? 0 : PERSPECTIVE)
+                : 0;
+}
+
+static const char *choose(const verdict_list *verdicts, const struct sample *samples, size_t count,
+                          struct layout *layout) {
     size_t most_fresh = 0;
     for (size_t i = 0; i < verdicts->count; i++)
         if (verdicts->items[i].fresh > most_fresh)
             most_fresh = verdicts->items[i].fresh;
     const struct verdict *best = NULL;
-    for (size_t i = 0; i < verdicts->count; i++) {
-        const struct verdict *verdict = &verdicts->items[i];
-        bool live = most_fresh ? 3 * verdict->fresh > 2 * most_fresh : !verdict->stale;
-        if (live && (!best || verdict->grade > best->grade))
-            best = verdict;
-    }
+    for (size_t i = 0; i < verdicts->count; i++)
+        if (rank(&verdicts->items[i], most_fresh) > (best ? rank(best, most_fresh) : 0))
+            best = &verdicts->items[i];
     if (!best)
         return verdicts->count ? "its only matrix is the one that the draw before left behind"
                                : "no block of its constants is a matrix with a translation";
+    *layout = best->layout;
     for (size_t i = 0; i < verdicts->count; i++) {
         const struct verdict *other = &verdicts->items[i];
-        if (other->grade != best->grade || overlap(&other->layout, &best->layout))
+        if (rank(other, most_fresh) != rank(best, most_fresh) || overlap(&other->layout, &best->layout))
             continue;
-        if (!most_fresh && !other->stale)
+        if (!most_fresh)
             return "two blocks of its constants hold a matrix, and no earlier draw shows which is stale";
-        if (best->grade == CONFORMAL && are_inverses(sample, &best->layout, &other->layout))
-            return "its constants hold a matrix and its inverse, and no projection tells them apart";
+        if (best->grade < PERSPECTIVE && (are_inverses(samples, layout, &other->layout) ||
+                                          contradict(samples, count, layout, &other->layout)))
+            return "two blocks of its constants hold matrices that place it differently, and no projection "
+                   "tells them apart";
+        if (best->grade > CONFORMAL && share_projection(samples, layout, &other->layout))
+            layout->second_camera = true;
     }
-    *layout = best->layout;
     return NULL;
 }
 
@@ -187,7 +230,7 @@ const char *layout_search(struct recording *recording, const index_list *draws, 
             if (verdict.grade > REGULAR || (verdict.grade == REGULAR && usual))
                 LIST_ADD(pool, verdicts, verdict);
         }
-    const char *reason = choose(&verdicts, samples, layout);
+    const char *reason = choose(&verdicts, samples, count, layout);
     pool_destroy(pool);
     return reason;
 }

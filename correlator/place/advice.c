@@ -73,10 +73,11 @@ static const char *survey_doubt(struct correlation *correlation, size_t number) 
         return matrix_doubt(correlation, number);
     if (shape->unsorted)
         return "it is drawn where one pass or frame ends and the next begins, and could belong to either; "
-               "use a "
-               "binary capture";
-    if (shape->drawn && !shape->owned.count)
-        return "it is never drawn in one view with a part that is placed; capture it together with one";
+               "use a binary capture";
+    if (shape->unlinked)
+        return "it is never drawn with the same camera and kind of matrix as a part that is placed; capture "
+               "it together with one, "
+               "or name the registers with --matrix if the wrong ones were taken";
     return NULL;
 }
 
@@ -106,7 +107,8 @@ void list_unplaced(struct correlation *correlation) {
         if (shape->contested)
             add_doubt(correlation, p,
                       "one draw of it could belong to either of two ships or cameras; capture while the "
-                      "ships move apart, or one ship alone");
+                      "ships move apart, or one ship alone; if there is only one, give its repeated parts a "
+                      "`count`");
         if (lacking)
             add_doubt(correlation, p, match_doubt(correlation, part->geometry));
         if (lacking && correlation->placement.undecided.count == before)
@@ -133,19 +135,33 @@ static void note_partial_logs(const struct correlation *correlation) {
     const struct recording *recording = correlation->recording;
     for (size_t f = 0; f < recording->frames.count; f++)
         if (!recording->frames.items[f].whole)
-            WARN("%s: no FRAME line starts these draws, so they may span frames, and a camera that moved "
-                 "between them "
-                 "leaves no mark; a placement that rests on one observation cannot be proved from this log",
+            WARN("%s: no FRAME line starts these draws. They may span frames, and a camera that moved leaves "
+                 "no mark; "
+                 "with one draw for each address, a part may also be a sister ship's. A placement that rests "
+                 "on one observation cannot be proved from this log",
                  recording->sources.items[recording->frames.items[f].source].path);
     if (correlation->survey.camera_breaks)
         NOTE("the stage's matrix shows %zu break%s between frames; no part is measured across one",
              correlation->survey.camera_breaks, plural(correlation->survey.camera_breaks));
 }
 
+// The part that alone stood in for the anchor in every sighting of a track, or NONE.
+static size_t only_link(const struct survey *survey, size_t shape, const struct track *track) {
+    size_t link = survey->sightings.items[track_member(survey, track, 0)->sighting].stand_in;
+    for (size_t i = 1; i < track->members.count; i++)
+        if (survey->sightings.items[track_member(survey, track, i)->sighting].stand_in != link)
+            return NONE;
+    return link == shape ? NONE : link;
+}
+
 static void note_instances(const struct correlation *correlation) {
     for (size_t i = 0; i < correlation->instances.count; i++) {
         const struct track *track = correlation->instances.items[i].track;
         const struct entry *entry = &correlation->placement.entries.items[i];
+        size_t link = only_link(&correlation->survey, correlation->instances.items[i].shape, track);
+        if (link != NONE)
+            NOTE("%s is linked to the ship only through %s, and is misplaced if that part turned in between",
+                 entry->name, name_of(correlation, link));
         if (track->outliers)
             WARN("%s: %zu of %zu observations disagree with the rest, by up to %.4g units, and are left out",
                  entry->name, track->outliers, track->members.count, track->outlier_distance);

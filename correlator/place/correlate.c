@@ -41,13 +41,17 @@ static void run_survey(struct correlation *result, const struct correlate_option
 }
 
 static const char *validation_of(const struct correlation *result, const struct track *track) {
-    bool whole = false, mirror_seen = false;
+    bool whole = false, mirror_seen = false, framed = track->members.count > 1;
     for (size_t i = 0; i < track->members.count; i++) {
         const struct match *match = match_of_draw(result, track_member(&result->survey, track, i)->draw);
+        framed |= result->recording->frames
+                      .items[observation_frame(&result->survey, track_member(&result->survey, track, i))]
+                      .whole;
         whole |= match->proof == PROOF_VERTICES;
         mirror_seen |= match->mirror != MIRROR_ASSUMED;
     }
-    return whole ? "vertices" : mirror_seen ? "positions" : "positions, mirror assumed";
+    return pool_format(result->pool, "%s%s%s", whole ? "vertices" : "positions",
+                       mirror_seen ? "" : ", mirror assumed", framed ? "" : ", frame unproved");
 }
 
 static struct entry make_entry(const struct correlation *result, const struct instance *instance) {

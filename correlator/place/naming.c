@@ -38,12 +38,13 @@ static struct bearings take_bearings(const struct correlation *correlation) {
     struct bearings bearings = {base ? affine_inverse(&base->pose.map) : AFFINE_IDENTITY, base != NULL, false,
                                 0};
     const struct shape *largest = NULL;
-    int mirrored = 0;
+    double mirrored = 0; // by bulk
     for (size_t s = 0; s < survey->shape_count; s++) {
         const struct track *track = only_track(&survey->shapes[s]);
         if (!track)
             continue;
-        mirrored += affine_is_mirror(&track->pose.map) != affine_is_mirror(&bearings.to_ship) ? 1 : -1;
+        double bulk = pow(survey->shapes[s].size, 3);
+        mirrored += affine_is_mirror(&track->pose.map) != affine_is_mirror(&bearings.to_ship) ? bulk : -bulk;
         largest = !largest || survey->shapes[s].size > largest->size ? &survey->shapes[s] : largest;
     }
     for (int column = 0; column < 4 && mirrored > 0; column++)

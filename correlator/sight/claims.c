@@ -344,7 +344,9 @@ void claims_count_rest(struct claims *claims) {
     struct survey *survey = claims->survey;
     for (size_t i = 0; i < survey->observations.count; i++) {
         const struct observation *observation = &survey->observations.items[i];
-        if (!is_free(claims, i) || !survey->views.items[observation->view].sightings.count)
+        bool linked = survey->views.items[observation->view].sightings.count > 0;
+        survey->shapes[observation->shape].unlinked += !linked;
+        if (!is_free(claims, i) || !linked)
             continue;
         bool near = false;
         for (size_t c = claims->starts[i]; c < claims->starts[i + 1] && !near; c++)

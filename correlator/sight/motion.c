@@ -1,9 +1,7 @@
 // What the observations of one instance say together: one pose, a hinge, a slide, or nothing.
 #include "correlator/sight/steps.h"
 
-// A hinge outside the part needs three poses, and this much turning (as a change of a basis element).
-#define CLEAR_TURN 0.05
-// In sizes of the part: how far from its box a hinge may lie, without and with that proof.
+// In sizes of the part: how far from its box a hinge may lie; the second needs three poses and a clear turn.
 #define NEAR_HINGE 0.25
 #define FAR_HINGE 3.0
 
@@ -99,7 +97,7 @@ bool motion_fit_hinge(const struct survey *survey, const struct shape *shape, co
     track->axis = canonical_direction(affine_turn(&poses[0].map, axis));
     // A slight turn magnifies the errors. The origin itself is known to hold only within the tolerance.
     track->has_pivot = (shift_error + survey->tolerance / 50) / turn <= 4 * survey->tolerance ||
-                       (origin_holds && turn >= CLEAR_TURN / 5);
+                       (origin_holds && turn >= CLEAR_TURN / 2);
     track->has_axis = has_axis && angle_error / turn <= 0.01;
     return true;
 }
@@ -155,13 +153,21 @@ static void settle(struct pool *pool, const struct survey *survey, const struct 
 static bool changes_within_capture(struct pool *pool, const struct survey *survey,
                                    const struct track *track) {
     struct pose *poses = POOL_NEW(pool, struct pose, track->members.count);
-    size_t ships = survey_ship_count(survey);
+    size_t ships = survey_ship_count(survey), at_once = 1;
+    for (size_t v = 0; v < survey->views.count && at_once < ships; v++) {
+        size_t count = 0;
+        for (size_t i = 0; i < track->members.count; i++)
+            if (track_member(survey, track, i)->view == v)
+                poses[count++] = track_member(survey, track, i)->local;
+        count = count_distinct(survey, poses, count, ships);
+        at_once = count > at_once ? count : at_once;
+    }
     for (size_t source = 0; source < survey->recording->sources.count; source++) {
         size_t count = 0;
         for (size_t i = 0; i < track->members.count; i++)
             if (survey->recording->draws.items[track_member(survey, track, i)->draw].source == source)
                 poses[count++] = track_member(survey, track, i)->local;
-        if (count_distinct(survey, poses, count, ships + 1) > ships)
+        if (count_distinct(survey, poses, count, at_once + 1) > at_once)
             return true;
     }
     return false;
@@ -177,13 +183,13 @@ static enum motion classify_mover(struct pool *pool, const struct survey *survey
         turns |= !bases_agree(&poses[0], &poses[i]);
     }
     track->spread = vec3_length(travel);
+    track->poses = count_distinct(survey, poses, count, 3);
     track->slide = canonical_direction(travel);
     for (size_t i = 0; i < count; i++)
         straight &=
             vec3_length(vec3_cross(vec3_sub(affine_translation(&poses[i].map), start), track->slide)) <=
             survey->tolerance + poses[0].shift_error + poses[i].shift_error;
-    if ((track->stitched && (!straight || count_distinct(survey, poses, count, 3) < 3)) ||
-        !changes_within_capture(pool, survey, track))
+    if ((track->stitched && (!straight || track->poses < 3)) || !changes_within_capture(pool, survey, track))
         return MOTION_DISPUTED;
     track->has_slide = straight && !turns;
     return turns ? MOTION_WANDERING : MOTION_SLIDING;

@@ -41,8 +41,7 @@ static const struct foreign_draws *foreign_draws_of(struct survey *survey, struc
         struct measurement seen;
         if (survey->labels[geometry].shape != NONE ||
             !survey->recording->geometries.items[geometry].has_first ||
-            !matrices_measure(survey->matrices, draw, view->prefer_z, &seen) ||
-            seen.perspective != view->perspective)
+            !matrices_measure(survey->matrices, draw, view->prefer_z, &seen) || seen.kind != view->kind)
             continue;
         bool near = false;
         for (size_t i = 0; i < view->sightings.count && !near; i++)

@@ -3,8 +3,12 @@
 
 // Sightings of one view that are compared for overlap, counted back in the order of drawing.
 #define ECHO_WINDOW 512
+// A group of so few shapes, beside the largest part, is a rig even if the ship has little else.
+#define RIG_SHAPES 3
+// Of the survey's scale.
+#define GUN_SIZE 0.15
 
-static bool could_anchor(const struct shape *shape) {
+bool shape_could_anchor(const struct shape *shape) {
     return shape->large && !shape->twins && !shape->articulated && shape->declared < 2;
 }
 
@@ -22,7 +26,7 @@ static void credit_anchors(const struct survey *survey, const struct view *view,
              [affine_is_mirror(&survey->observations.items[i].seen.map)]++;
     index_list counts = {0};
     for (size_t s = 0; s < survey->shape_count; s++)
-        if (could_anchor(&survey->shapes[s]) && hands[s][0] + hands[s][1])
+        if (shape_could_anchor(&survey->shapes[s]) && hands[s][0] + hands[s][1])
             LIST_ADD(pool, counts, hands[s][hands[s][1] > hands[s][0]]);
     LIST_SORT(counts, compare_sizes);
     for (size_t s = 0; s < survey->shape_count && counts.count; s++) {
@@ -44,9 +48,9 @@ size_t anchor_choose(const struct survey *survey, size_t favourite) {
         const struct shape *shape = &survey->shapes[s];
         if (best == NONE)
             best = s;
-        else if (could_anchor(shape) != could_anchor(&survey->shapes[best]))
-            best = could_anchor(shape) ? s : best;
-        else if (could_anchor(shape) && credit[s] != credit[best])
+        else if (shape_could_anchor(shape) != shape_could_anchor(&survey->shapes[best]))
+            best = shape_could_anchor(shape) ? s : best;
+        else if (shape_could_anchor(shape) && credit[s] != credit[best])
             best = credit[s] > credit[best] ? s : best;
         else if (best != favourite)
             best = s == favourite || shape->size > survey->shapes[best].size ? s : best;
@@ -62,8 +66,11 @@ bool sightings_overlap(const struct survey *survey, const struct sighting *a, co
 }
 
 static struct sighting sighting_at(size_t view, struct pose pose) {
-    return (struct sighting){
-        .view = view, .pose = pose, .inverse = affine_inverse(&pose.map), .first_draw = NONE};
+    return (struct sighting){.view = view,
+                             .pose = pose,
+                             .inverse = affine_inverse(&pose.map),
+                             .first_draw = NONE,
+                             .stand_in = NONE};
 }
 
 static size_t add_sighting(struct survey *survey, struct sighting sighting) {
@@ -97,7 +104,7 @@ void sightings_seed(struct survey *survey) {
         const struct observation *observation = &survey->observations.items[i];
         if (observation->shape != survey->anchor)
             continue;
-        if (could_anchor(anchor))
+        if (shape_could_anchor(anchor))
             sighting_claim(survey, add_sighting(survey, sighting_at(observation->view, observation->seen)),
                            i);
         else if (fullest == NONE || survey->views.items[observation->view].count >
@@ -118,6 +125,7 @@ struct guess {
     struct sighting sighting;
     index_list members;
     size_t steady;   // members that fix the whole pose
+    size_t singles;  // of those, the ones that stand once, or that a flipped buffer tells from their twin
     size_t evidence; // their distinct shapes, without those that still lack a promised instance
 };
 
@@ -148,6 +156,7 @@ static struct guess guess_from(struct pool *pool, const struct survey *survey, c
                 continue;
             LIST_ADD(pool, guess.members, free_draws->items[i]);
             guess.steady++;
+            guess.singles += observation->flipped || (!shape->twins && shape->tracks.count == 1);
             guess.evidence += !counted[observation->shape] && shape->tracks.count >= shape->declared;
             counted[observation->shape] = true;
             break;
@@ -169,6 +178,24 @@ static bool touches(const struct survey *survey, const struct guess *guess, cons
     return false;
 }
 
+// Whether each member stands opposite an instance of its part.
+static bool is_across_keel(const struct survey *survey, const struct guess *guess,
+                           const struct sighting *other) {
+    for (size_t i = 0; i < guess->members.count; i++) {
+        const struct observation *member = &survey->observations.items[guess->members.items[i]];
+        const struct shape *shape = &survey->shapes[member->shape];
+        vec3 opposite = affine_apply(&other->inverse, affine_translation(&member->seen.map));
+        opposite.v[0] = -opposite.v[0];
+        bool found = false;
+        for (size_t t = 0; t < shape->tracks.count && !found; t++)
+            found = vec3_distance(opposite, affine_translation(&shape->tracks.items[t].pose.map)) <=
+                    survey->tight;
+        if (!found)
+            return false;
+    }
+    return true;
+}
+
 // A ship repeats small groups of its own parts: mirrored, or as one rig that is mounted twice.
 static bool is_part_of_another(const struct survey *survey, const struct guess *guess) {
     size_t shapes = 0;
@@ -178,9 +205,12 @@ static bool is_part_of_another(const struct survey *survey, const struct guess *
     for (size_t i = 0; i < others->count; i++) {
         const struct sighting *other = &survey->sightings.items[others->items[i]];
         affine relative = affine_multiply(&other->inverse, &guess->sighting.pose.map);
-        bool few = 2 * guess->evidence <= shapes, inside = sightings_overlap(survey, other, &guess->sighting);
+        bool few = 2 * guess->evidence <= shapes ||
+                   (guess->evidence <= RIG_SHAPES && survey->shapes[survey->anchor].size == survey->scale);
+        bool inside = sightings_overlap(survey, other, &guess->sighting);
         // Most of a ship may come in pairs about its own keel; mirrored in another plane, it is a reflection.
-        bool own = affine_is_mirror(&relative) ? few || (inside && relative.m[0][0] < -0.9) : few && inside;
+        bool own = affine_is_mirror(&relative) ? few || (inside && relative.m[0][0] < -0.9)
+                                               : few && (inside || is_across_keel(survey, guess, other));
         if ((own || guess->steady == 1) && touches(survey, guess, other, survey->reach))
             return true;
     }
@@ -191,6 +221,9 @@ static bool adopt(struct survey *survey, const struct guess *guess) {
     if (is_part_of_another(survey, guess))
         return false;
     size_t sighting = add_sighting(survey, guess->sighting);
+    if (guess->steady == 1)
+        survey->sightings.items[sighting].stand_in =
+            survey->observations.items[guess->members.items[0]].shape;
     for (size_t i = 0; i < guess->members.count; i++)
         sighting_claim(survey, sighting, guess->members.items[i]);
     return true;
@@ -213,19 +246,51 @@ static bool best_guess(struct pool *pool, const struct survey *survey, const ind
     return best->steady && !tied;
 }
 
+static bool has_handedness(const struct survey *survey, const affine *pose) {
+    for (size_t i = 0; i < survey->sightings.count; i++)
+        if (affine_is_mirror(&survey->sightings.items[i].pose.map) == affine_is_mirror(pose))
+            return true;
+    return false;
+}
+
 static bool try_group(struct pool *pool, struct survey *survey, const index_list *free_draws,
                       const struct observation *start) {
     struct guess guess;
     if (!survey->shapes[start->shape].large || !best_guess(pool, survey, free_draws, start, &guess))
         return false;
     bool alone = !survey->views.items[start->view].sightings.count;
+    // A few parts that come in mirrored pairs fit the ship's mirror image as well as the ship.
+    affine image = affine_flip_x(&guess.sighting.pose.map);
+    if (alone && has_handedness(survey, &image) &&
+        (!guess.singles ||
+         (guess.evidence <= RIG_SHAPES && !has_handedness(survey, &guess.sighting.pose.map))))
+        return false;
     return (alone ? guess.steady : guess.evidence) >= 2 && adopt(survey, &guess);
 }
 
-static bool has_handedness(const struct survey *survey, const affine *pose) {
-    for (size_t i = 0; i < survey->sightings.count; i++)
-        if (affine_is_mirror(&survey->sightings.items[i].pose.map) == affine_is_mirror(pose))
+// How often a part that stands once was seen to hold still; 0 for any other.
+static size_t steadiness(const struct shape *shape) {
+    return shape->tracks.count == 1 && shape->tracks.items[0].motion == MOTION_STEADY
+               ? shape->tracks.items[0].members.count
+               : 0;
+}
+
+// Another placed part is near, and not where it should be: one of the two has turned, or stands twice.
+static bool is_contradicted(const struct survey *survey, const index_list *free_draws,
+                            const struct guess *guess, const struct shape *own) {
+    for (size_t i = 0; i < free_draws->count; i++) {
+        const struct observation *other = &survey->observations.items[free_draws->items[i]];
+        const struct shape *shape = &survey->shapes[other->shape];
+        if (other->sighting != NONE || shape == own || guess->steady > 1)
+            continue;
+        bool outranks =
+            steadiness(own) > 1 && steadiness(own) >= steadiness(shape) && own->size > shape->size;
+        affine local = affine_multiply(&guess->sighting.inverse, &other->seen.map);
+        struct placed_box box = box_place(&shape->box, &local);
+        if (!outranks && (shape->large || steadiness(shape)) &&
+            gap_to_solids(survey, &box, 0, survey->scale) != INFINITY)
             return true;
+    }
     return false;
 }
 
@@ -238,6 +303,9 @@ static bool try_stand_in(struct pool *pool, struct survey *survey, const index_l
     // Twins with opposite buffers are each one of a kind.
     if (alike != 1 || shape->tracks.count < shape->declared || shape->articulated)
         return false;
+    // What is as small as a gun is likely to turn, and to have others like it.
+    if (shape->size < GUN_SIZE * survey->scale && !(shape->capped && shape->declared == 1))
+        return false;
     // A small part may be another class's too: it stands in only for want of anything else.
     for (size_t i = 0; i < free_draws->count && !shape->large; i++) {
         const struct observation *other = &survey->observations.items[free_draws->items[i]];
@@ -247,7 +315,8 @@ static bool try_stand_in(struct pool *pool, struct survey *survey, const index_l
     }
     struct guess guess;
     return best_guess(pool, survey, free_draws, start, &guess) &&
-           has_handedness(survey, &guess.sighting.pose.map) && adopt(survey, &guess);
+           has_handedness(survey, &guess.sighting.pose.map) &&
+           !is_contradicted(survey, free_draws, &guess, shape) && adopt(survey, &guess);
 }
 
 typedef bool attempt(struct pool *, struct survey *, const index_list *, const struct observation *);

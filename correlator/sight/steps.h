@@ -31,6 +31,7 @@ void views_build(struct survey *survey);
 
 // ---- sightings.c
 
+bool shape_could_anchor(const struct shape *shape);
 size_t anchor_choose(const struct survey *survey, size_t favourite);
 void sightings_seed(struct survey *survey);
 void sighting_claim(struct survey *survey, size_t sighting, size_t observation);
@@ -60,6 +61,9 @@ void claims_count_rest(struct claims *claims);
 
 // ---- tracks.c and motion.c
 
+// More turning, as a change of a basis element, than a ship in formation does in a burst.
+#define CLEAR_TURN 0.02
+
 // Brings the tracks of every shape up to date with its owned observations.
 void tracks_update(struct survey *survey);
 void motion_classify(const struct survey *survey, const struct shape *shape, struct track *track);
@@ -68,9 +72,11 @@ void motion_classify(const struct survey *survey, const struct shape *shape, str
 bool motion_fit_hinge(const struct survey *survey, const struct shape *shape, const struct pose *poses,
                       size_t count, struct track *track);
 
-// ---- vet.c
+// ---- vet.c and links.c
 
 // Marks the tracks that are another ship's, or that the evidence does not decide.
 void tracks_vet(struct survey *survey);
+// Doubts what is measured through a single part that may have turned.
+void links_vet(struct survey *survey);
 
 #endif

@@ -8,6 +8,9 @@
 #define TIGHT 0.02     // in contact
 #define TOLERANCE 1e-4 // the same place, allowing for the game's single precision far from its origin
 
+// Tried when the first anchor is in doubt.
+#define OTHER_ANCHORS 3
+
 static void size_shapes(struct survey *survey) {
     for (size_t s = 0; s < survey->shape_count; s++) {
         survey->shapes[s].size = box_diagonal(&survey->shapes[s].box);
@@ -18,7 +21,8 @@ static void size_shapes(struct survey *survey) {
         survey->shapes[s].large = survey->shapes[s].size >= LARGE * survey->scale;
     survey->reach = survey->reach > 0 ? survey->reach : REACH * survey->scale;
     survey->tight = fmin(survey->reach, TIGHT * survey->scale);
-    survey->tolerance = TOLERANCE * survey->scale;
+    // However large the ship, two parts a unit apart are not in one place.
+    survey->tolerance = fmin(TOLERANCE * survey->scale, fmax(0.2, TOLERANCE / 8 * survey->scale));
 }
 
 // Always takes the surest step that is open. False once none is.
@@ -55,19 +59,78 @@ static void assemble_from(struct survey *survey, size_t anchor) {
         survey->observations.items[i].sighting = NONE;
     for (size_t s = 0; s < survey->shape_count; s++) {
         struct shape *shape = &survey->shapes[s];
-        shape->places = shape->owned.count = shape->tracked = shape->tracks.count = shape->contested =
-            shape->detached = 0;
+        shape->places = shape->owned.count = shape->tracked = shape->tracks.count = 0;
+        shape->contested = shape->detached = shape->unlinked = 0;
     }
     sightings_seed(survey);
     while (grow(survey))
         ;
 }
 
+static bool has_observations(const struct shape *shape) {
+    return shape->drawn > shape->unmeasured + shape->unsorted;
+}
+
 // Whether the shape was drawn only in views to which nothing links the rest of the ship.
 static bool is_cut_off(const struct survey *survey, size_t s) {
     const struct shape *shape = &survey->shapes[s];
-    return shape->drawn > shape->unmeasured + shape->unsorted && !shape->tracks.count && !shape->contested &&
-           !shape->detached;
+    return shape->unlinked && !shape->tracks.count && !shape->contested && !shape->detached;
+}
+
+// How ill the ship fits its anchor: the ships that it takes to explain the draws, and the shapes that move or
+// have no owner.
+static size_t count_misfits(const struct survey *survey) {
+    size_t misfits = survey->sightings.count;
+    for (size_t v = 0; v < survey->views.count; v++)
+        misfits += survey->views.items[v].sightings.count ? 0 : 1;
+    for (size_t s = 0; s < survey->shape_count; s++) {
+        const struct shape *shape = &survey->shapes[s];
+        bool moves = false;
+        for (size_t t = 0; t < shape->tracks.count; t++)
+            moves |= shape->tracks.items[t].motion != MOTION_STEADY || shape->tracks.items[t].outliers;
+        misfits += moves + 2 * (size_t)(shape->drawn && !shape->tracks.count);
+    }
+    return misfits;
+}
+
+static bool suspects_anchor(const struct survey *survey) {
+    // The anchor's draws were the first sightings. A later one on top of them is the ship without its anchor.
+    for (size_t i = survey->shapes[survey->anchor].owned.count; i < survey->sightings.count; i++)
+        if (survey->sightings.items[i].echo)
+            return true;
+    for (size_t s = 0; s < survey->shape_count; s++) {
+        const struct shape *shape = &survey->shapes[s];
+        if (shape->large && !shape->articulated && shape->contested && !shape->tracks.count)
+            return true;
+        for (size_t t = 0; t < shape->tracks.count && shape->large && !shape->articulated; t++)
+            if (shape->tracks.items[t].motion != MOTION_STEADY || shape->tracks.items[t].outliers)
+                return true;
+    }
+    return false;
+}
+
+// The anchor may itself turn, or stand twice on one ship. Then another gives a simpler ship.
+static void reconsider_anchor(struct survey *survey) {
+    size_t best = survey->anchor, fewest = count_misfits(survey);
+    bool *tried = POOL_NEW(survey->pool, bool, survey->shape_count);
+    tried[best] = true;
+    for (int round = 0; round < OTHER_ANCHORS; round++) {
+        size_t next = NONE;
+        for (size_t s = 0; s < survey->shape_count; s++)
+            if (!tried[s] && has_observations(&survey->shapes[s]) && shape_could_anchor(&survey->shapes[s]) &&
+                (next == NONE || survey->shapes[s].size > survey->shapes[next].size))
+                next = s;
+        if (next == NONE)
+            break;
+        tried[next] = true;
+        assemble_from(survey, next);
+        if (count_misfits(survey) < fewest) {
+            fewest = count_misfits(survey);
+            best = next;
+        }
+    }
+    if (best != survey->anchor)
+        assemble_from(survey, best);
 }
 
 void survey_run(struct survey *survey, size_t favourite, size_t needed) {
@@ -77,9 +140,12 @@ void survey_run(struct survey *survey, size_t favourite, size_t needed) {
     if (survey->anchor == NONE)
         return;
     assemble_from(survey, survey->anchor);
+    if (suspects_anchor(survey))
+        reconsider_anchor(survey);
     if (is_cut_off(survey, needed))
         assemble_from(survey, needed);
     tracks_vet(survey);
+    links_vet(survey);
 }
 
 size_t survey_ship_count(const struct survey *survey) {

@@ -23,7 +23,8 @@ struct shape {
     size_t tracked;   // how many of those are in `tracks`
     LIST(struct track) tracks;
     size_t drawn, unmeasured, unsorted; // draws: in all, with no usable matrix, and between two passes
-    size_t contested, detached;         // draws: that two sightings could own, and that touch none
+    size_t contested, detached,
+        unlinked; // draws: that two sightings could own, that touch none, in views with none
 };
 
 // What a geometry of the recording is.
@@ -50,8 +51,9 @@ struct observation {
 // The draws of one frame that share a camera.
 struct view {
     size_t frame, first, count; // observations, in the order of their draws
-    bool prefer_z, perspective;
-    affine lens; // the map of a part that is not stretched
+    bool prefer_z;
+    unsigned kind; // of its measurements
+    affine lens;   // the map of a part that is not stretched
     index_list sightings;
     struct foreign_draws *foreign; // see neighbours.c
 };
@@ -61,7 +63,8 @@ struct sighting {
     struct pose pose; // of the anchor, in the view
     affine inverse;
     size_t members, first_draw, last_draw;
-    bool echo; // it overlaps another in its view: the same ship, through another camera
+    size_t stand_in; // the one shape from which its pose was taken for want of the anchor, or NONE
+    bool echo;       // it overlaps another in its view: the same ship, through another camera
     struct neighbour_list *neighbours; // see neighbours.c
 };
 
@@ -81,6 +84,7 @@ struct track {
     enum motion motion;
     struct pose pose; // the median of those that agree; for a moving part, one that was observed
     size_t outliers;
+    size_t poses; // distinct ones of a moving part, counted up to three
     double spread, outlier_distance;
     bool has_pivot, has_axis, has_slide;
     vec3 hinge;              // a point of the mesh that holds still

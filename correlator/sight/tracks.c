@@ -22,6 +22,7 @@ struct tracker {
     struct survey *survey;
     struct shape *shape;
     LIST(struct trail) trails;
+    bool in_company; // some sighting has the shape twice
 };
 
 static const struct observation *observation_of(const struct tracker *tracker, const struct member *member) {
@@ -147,30 +148,44 @@ static size_t only_frame(const struct survey *survey, const struct track *track)
     return frame;
 }
 
-static bool could_stitch(const struct survey *survey, const struct track *track, const struct track *piece,
-                         size_t frame) {
+// Such as two turrets, one on each side of the keel.
+static bool are_a_pair(const struct tracker *tracker, size_t a, size_t b) {
+    vec3 here = tracker->trails.items[a].centre, there = tracker->trails.items[b].centre;
+    there.v[0] = -there.v[0];
+    return here.v[0] * there.v[0] > 0 && vec3_distance(here, there) < tracker->shape->size / 2;
+}
+
+static bool could_stitch(const struct tracker *tracker, size_t kept, size_t next) {
+    const struct survey *survey = tracker->survey;
+    const struct track *track = &tracker->shape->tracks.items[kept],
+                       *piece = &tracker->shape->tracks.items[next];
+    if (!are_alike(track_member(survey, track, 0), track_member(survey, piece, 0)))
+        return false;
+    if (!tracker->in_company)
+        return !are_a_pair(tracker, kept, next);
+    // Of a part with several instances, only what each appears in one frame of one capture.
     const struct frame *frames = survey->recording->frames.items;
-    for (size_t i = 0; i < track->members.count; i++) {
+    size_t frame = only_frame(survey, piece);
+    for (size_t i = 0; i < track->members.count && frame != NONE; i++) {
         size_t other = observation_frame(survey, track_member(survey, track, i));
         if (other == frame || frames[other].source != frames[frame].source)
             return false;
     }
-    return (track->stitched || only_frame(survey, track) != NONE) &&
-           are_alike(track_member(survey, track, 0), track_member(survey, piece, 0));
+    return frame != NONE && (track->stitched || only_frame(survey, track) != NONE);
 }
 
-// Places that each appear in one frame of a capture, and never together, are no proof of several instances.
+// Places that never appear together are no proof of several instances.
 static void stitch(struct tracker *tracker) {
     struct survey *survey = tracker->survey;
     struct track *tracks = tracker->shape->tracks.items;
     size_t kept = 0, count = tracker->shape->tracks.count;
     for (size_t t = 0; t < count; t++) {
-        size_t frame = kept + count - t > tracker->shape->declared ? only_frame(survey, &tracks[t]) : NONE,
-               best = NONE;
+        bool surplus = kept + count - t > tracker->shape->declared;
+        size_t best = NONE;
         double least = INFINITY;
-        for (size_t k = 0; k < kept && frame != NONE; k++) {
+        for (size_t k = 0; k < kept && surplus; k++) {
             double length = vec3_distance(tracker->trails.items[k].centre, tracker->trails.items[t].centre);
-            if (length < least && could_stitch(survey, &tracks[k], &tracks[t], frame)) {
+            if (length < least && could_stitch(tracker, k, t)) {
                 least = length;
                 best = k;
             }
@@ -210,6 +225,7 @@ static void track_shape(struct survey *survey, struct shape *shape) {
     for (size_t t = 0; t < shape->tracks.count; t++)
         pool_release(shape->tracks.items[t].members.items);
     shape->tracks.count = 0;
+    tracker.in_company = count && members[0].company > 1;
     LIST_RESERVE(tracker.pool, tracker.trails, 1);
     for (size_t i = 0; i < count; i += members[i].company)
         follow_sighting(&tracker, &members[i], members[i].company);

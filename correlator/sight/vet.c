@@ -2,12 +2,17 @@
 #include "correlator/sight/neighbours.h"
 #include "correlator/sight/steps.h"
 
-// A mesh must be this many times the size of a part to carry it.
+// A mesh must be this many times the size of a part to carry it, or merely larger if the instance is one too
+// many.
 #define HOST_SIZE 2.5
 #define SAMPLES 3
 
 static struct placed_box track_box(const struct shape *shape, const struct track *track) {
     return box_place(&shape->box, &track->pose.map);
+}
+
+static bool has_surplus(const struct shape *shape) {
+    return shape->tracks.count > (shape->declared ? shape->declared : 1);
 }
 
 // From the nearest steady part that is larger than `size`, other than `except`.
@@ -90,8 +95,7 @@ static bool could_be_hosts(const struct survey *survey, const struct shape *shap
     if (shares_axis(&member->local.map, &AFFINE_IDENTITY) &&
         !shares_axis(&member->local.map, &host->local.map))
         return false;
-    bool surplus = shape->tracks.count > (shape->declared ? shape->declared : 1);
-    return host_gap <= own_gap + (surplus ? survey->tight : -survey->tight);
+    return host_gap <= own_gap + (has_surplus(shape) ? survey->tight : -survey->tight);
 }
 
 static void check_hosts(struct survey *survey, const struct shape *shape, struct track *track) {
@@ -99,14 +103,15 @@ static void check_hosts(struct survey *survey, const struct shape *shape, struct
     size_t count = sample_members(survey, track, samples);
     struct placed_box box = box_place(&shape->box, &samples[0]->local.map);
     double own_gap = gap_to_hull(survey, &box, shape->size, track);
-    if (track->motion == MOTION_STEADY &&
+    if (track->motion == MOTION_STEADY && !has_surplus(shape) &&
         (shape->large || (shape->tracks.count == 1 && own_gap < survey->tight)))
         return;
     const struct neighbour_list *neighbours = neighbours_of(survey, samples[0]->sighting);
     for (size_t i = 0; i < neighbours->count && !track->foreign; i++) {
         const struct neighbour *host = &neighbours->items[i];
-        double gap =
-            host->box.radius >= HOST_SIZE * box.radius ? box_gap(&box, &host->box, survey->reach) : INFINITY;
+        double gap = host->box.radius > (has_surplus(shape) ? 1 : HOST_SIZE) * box.radius
+                         ? box_gap(&box, &host->box, survey->reach)
+                         : INFINITY;
         bool drifts;
         if (gap == INFINITY || !rides_on(survey, track, host, samples, count, &drifts))
             continue;
@@ -165,11 +170,24 @@ static bool has_parent(const struct survey *survey, const struct shape *shape, c
     return false;
 }
 
+// On two hinges, as a gun that trains and elevates, no point holds still; but turning accounts for all the
+// way that it moves, which it does not for a ship that drifts by.
+static bool swivels(const struct survey *survey, const struct shape *shape, const struct track *track) {
+    double turn = 0;
+    for (size_t i = 0; i < track->members.count; i++)
+        turn = fmax(turn, affine_basis_gap(&track_member(survey, track, i)->local.map, &track->pose.map));
+    struct placed_box box = track_box(shape, track);
+    return track->motion == MOTION_WANDERING && track->poses >= 3 && turn >= CLEAR_TURN &&
+           track->spread <= 2 * turn * shape->size &&
+           gap_to_hull(survey, &box, shape->size, track) <= survey->reach;
+}
+
 static void check_motion(const struct survey *survey, const struct shape *shape, struct track *track) {
     struct placed_box box = track_box(shape, track);
-    bool promised = shape->articulated && shape->tracks.count <= (shape->declared ? shape->declared : 1);
+    bool promised = shape->articulated && !has_surplus(shape);
     if (track->motion != MOTION_STEADY && track->motion != MOTION_TURNING &&
-        track->motion != MOTION_SLIDING && (promised || has_parent(survey, shape, track)))
+        track->motion != MOTION_SLIDING &&
+        (promised || swivels(survey, shape, track) || has_parent(survey, shape, track)))
         track->motion = MOTION_CARRIED;
     if (track->motion == MOTION_DISPUTED)
         track->doubt = pool_format(
@@ -184,7 +202,7 @@ static void check_motion(const struct survey *survey, const struct shape *shape,
         track->doubt = pool_format(
             survey->pool,
             "one draw of it moves %.4g units against the ship, about no pivot, so it may be another ship's; "
-            "capture the ship alone",
+            "capture the ship alone, or mark the part `articulated`",
             track->spread);
 }
 

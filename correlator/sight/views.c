@@ -140,9 +140,8 @@ static bool could_share_lens(struct sorter *sorter, const struct sketch *sketch,
     if (!matrices_measure(sorter->survey->matrices, draw, sorter->prefer_z, &other))
         return true;
     double error = other.angle_error + sketch->seen.angle_error;
-    return other.perspective == sketch->seen.perspective &&
-           (fits_lens(&other.map, &sketch->seen.map, error) ||
-            fits_lens(&sketch->seen.map, &other.map, error));
+    return other.kind == sketch->seen.kind && (fits_lens(&other.map, &sketch->seen.map, error) ||
+                                               fits_lens(&sketch->seen.map, &other.map, error));
 }
 
 // NONE for a draw between two runs that could belong to either.
@@ -166,7 +165,7 @@ static const struct measurement *lens_sample(const struct sorter *sorter, const 
 
 static bool is_same_lens(const struct measurement *a, const struct measurement *b) {
     double error = a->angle_error + b->angle_error;
-    if (a->perspective != b->perspective || !fits_lens(&a->map, &b->map, error))
+    if (a->kind != b->kind || !fits_lens(&a->map, &b->map, error))
         return false;
     affine relative = affine_relative(&a->map, &b->map);
     double x = vec3_length(affine_column(&relative, 0)), slack = x * (1e-3 + 4 * error);
@@ -178,7 +177,7 @@ static bool lens_explains(const struct sorter *sorter, const struct lens *lens, 
     const struct measurement *sample = lens_sample(sorter, lens);
     for (size_t i = 0; i < other->sketches.count; i++) {
         const struct measurement *seen = &sorter->sketches.items[other->sketches.items[i]].seen;
-        if (seen->perspective != sample->perspective ||
+        if (seen->kind != sample->kind ||
             !fits_lens(&sample->map, &seen->map, sample->angle_error + seen->angle_error))
             return false;
     }
@@ -250,7 +249,7 @@ static void add_views(struct sorter *sorter, size_t frame) {
                      (struct view){.frame = frame,
                                    .first = survey->observations.count,
                                    .prefer_z = sorter->prefer_z,
-                                   .perspective = sketch->seen.perspective,
+                                   .kind = sketch->seen.kind,
                                    .lens = lenses[sketch->lens]});
         size_t view = survey->views.count - 1;
         if (map_put(sorter->pool, &seen, key_join(sketch->key, view), i) != NONE)

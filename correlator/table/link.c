@@ -49,6 +49,14 @@ static bool is_fixed(const struct entry *entry) {
     return entry->has_basis && !entry->articulated && !entry->has_slide;
 }
 
+static bool has_fixed_reference(const struct placement *placement) {
+    for (size_t i = 0; i < placement->entries.count; i++)
+        if (is_reference(placement, placement->entries.items[i].name) &&
+            placement->entries.items[i].articulated)
+            return false;
+    return reference_count(placement) <= 1;
+}
+
 static bool has_doubt(const struct placement *placement, const char *name) {
     for (size_t i = 0; i < placement->undecided.count; i++)
         if (name_key(placement->ship, placement->undecided.items[i].name) == name_key(placement->ship, name))
@@ -143,8 +151,8 @@ struct link placements_link(const struct placement *first, const struct placemen
     struct link link = {LINK_FOUND, AFFINE_IDENTITY, NULL, count_support(&sides, &AFFINE_IDENTITY)};
     if (!second->reference || !is_reference(first, second->reference)) {
         link = vote(&sides);
-    } else if (reference_count(first) > 1 || reference_count(second) > 1) {
-        // Each side may have taken another instance of the reference as its origin.
+    } else if (!has_fixed_reference(&sides.first) || !has_fixed_reference(&sides.second)) {
+        // Each side may have taken another instance of the reference, or another pose of it, as its origin.
         struct link other = vote(&sides);
         link = other.support > link.support ? other : link;
     }

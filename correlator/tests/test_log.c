@@ -135,6 +135,7 @@ START_TEST(a_log_of_a_million_lines_is_read_across_its_pieces) {
 END_TEST
 
 START_TEST(what_is_no_log_is_named) {
+    ASSERT_CONTAINS(correlate_log(replace(clean_log(), "\n", "\r")).err, "lines end in CR alone");
     ASSERT_CONTAINS(correlate_log("").err, "the file is empty");
     ASSERT_CONTAINS(correlate_log("ship: boxes\n").err, "not a capture");
     struct run wide = RUN("shipcap", "dump",
@@ -162,8 +163,41 @@ START_TEST(a_log_without_frames_says_what_it_cannot_prove) {
 }
 END_TEST
 
+// Puts a block of its own ahead of each draw's three rows, which move to c8..c10.
+static const char *with_decoy(const char *const decoys[3]) {
+    const char *log = "FRAME 0\n";
+    for (int p = 0; p < 3; p++) {
+        const char *head = record(p);
+        const int *at = PLACES[p];
+        log = FORMAT("%s%.*s %s c8=(1.2,0,1.6,%g) c9=(0,4,0,%d) c10=(-0.8,0,0.6,%g)\n", log,
+                     (int)(strstr(head, " c0=") - head), head, decoys[p], 1.2 * at[0] + 1.6 * at[2],
+                     4 * at[1], -0.8 * at[0] + 0.6 * at[2]);
+    }
+    return log;
+}
+
+START_TEST(a_scale_and_bias_is_not_the_matrix) {
+    struct run run = correlate_log(with_decoy((const char *const[]){
+        "c0=(2,0,0,1) c1=(0,3,0,1) c2=(0,0,1,1)", "c0=(5,0,0,2) c1=(0,3,0,3) c2=(0,0,1,4)",
+        "c0=(7,0,0,5) c1=(0,2,0,6) c2=(0,0,1,7)"}));
+    ASSERT_CONTAINS(run.err, "c8..c10, rows");
+    ASSERT_CONTAINS(run.out, "{name: fin, translation: [0");
+}
+END_TEST
+
+START_TEST(two_matrices_that_disagree_are_undecided) {
+    struct run run = correlate_log(with_decoy((const char *const[]){
+        "c0=(0,2,0,1) c1=(3,0,0,1) c2=(0,0,1,1)", "c0=(0,2,0,20) c1=(3,0,0,30) c2=(0,0,1,4)",
+        "c0=(0,2,0,50) c1=(3,0,0,6) c2=(0,0,1,70)"}));
+    ck_assert_int_eq(run.status, 1);
+    ASSERT_CONTAINS(run.err, "place it differently");
+}
+END_TEST
+
 int main(void) {
-    const TTest *const tests[] = {a_last_record_that_is_cut_is_left_out,
+    const TTest *const tests[] = {a_scale_and_bias_is_not_the_matrix,
+                                  two_matrices_that_disagree_are_undecided,
+                                  a_last_record_that_is_cut_is_left_out,
                                   standard_input_is_a_capture,
                                   a_log_of_a_million_lines_is_read_across_its_pieces,
                                   what_is_no_log_is_named,

@@ -129,8 +129,68 @@ SEEDED_TEST(one_of_several_guns_slides) {
     trial_run(trial);
 }
 
+// It is drawn more often than the hull, so it is the first to be tried as the anchor.
+SEEDED_TEST(a_large_part_turns) {
+    film_destroyer(scene, 4);
+    scene_instance_of(scene, "wep_02_01")->spin = 0.1;
+    static const char *const others[] = {"bdy_04", "bdy_03", "eng_01", "eng_02"};
+    for (size_t i = 0; i < COUNT_OF(others); i++)
+        SCENE_RULE(scene, .part = others[i], .frames = 1u << i);
+    trial_run(trial);
+}
+
+SEEDED_TEST(a_part_far_off_in_one_frame_is_no_second_instance) {
+    film_destroyer(scene, 6);
+    mat4 *change = POOL_NEW(scene->pool, mat4, 1);
+    *change = mat4_move(0, 0, -370);
+    SCENE_RULE(scene, .part = "brg_01", .frames = 4, .change = change);
+    trial_run(trial);
+    ck_assert_int_eq(trial_evidence(trial, "brg_01", "outliers"), 1);
+}
+
+SEEDED_TEST(a_turning_part_links_nothing) {
+    film_destroyer(scene, 4);
+    scene_instance_of(scene, "wep_02_01")->spin = 0.1;
+    static const char *const parts[] = {"bdy_04", "eng_01", "eng_02", "brg_01", "bdy_03", "bdy_01", "bdy_02"};
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
+        SCENE_RULE(scene, .part = parts[i], .frames = i < 4 ? 12 : 3);
+    trial_run_doubtful(trial, "undecided");
+}
+
+SEEDED_TEST(a_rig_on_each_side_is_one_ship) {
+    struct scene_ship *ship = scene->ship;
+    scene_add_instance(scene, ship,
+                       scene_add_part(scene, ship, "hull", 300, (double[]){400, 300, 1500}, false),
+                       mat4_identity());
+    struct scene_part *nacelle =
+        scene_add_part(scene, ship, "nacelle", 340, (double[]){200, 200, 600}, false);
+    struct scene_part *nozzle = scene_add_part(scene, ship, "nozzle", 380, (double[]){180, 180, 400}, false);
+    for (int x = -300; x <= 300; x += 600) {
+        scene_add_instance(scene, ship, nacelle, mat4_move(x, 0, -300));
+        scene_add_instance(scene, ship, nozzle, mat4_move(x, 0, -800));
+    }
+    trial_run(trial);
+}
+
+SEEDED_TEST(an_escort_on_station_keeps_its_large_part) {
+    film_destroyer(scene, 3);
+    struct scene_ship *escort = POOL_NEW(scene->pool, struct scene_ship, 1);
+    scene_add_instance(scene, escort,
+                       scene_add_part(scene, escort, "other", 900, (double[]){500, 400, 1500}, false),
+                       mat4_identity());
+    scene_add_instance(scene, escort, scene_instance_of(scene, "wep_02_01")->part, mat4_move(0, 230, 0));
+    scene_add_body(scene, escort, mat4_move(0, -560, 0));
+    scene->holding_station = true;
+    trial_run(trial);
+}
+
 int main(void) {
-    const TTest *const tests[] = {linked_across_frames,
+    const TTest *const tests[] = {a_large_part_turns,
+                                  a_part_far_off_in_one_frame_is_no_second_instance,
+                                  a_turning_part_links_nothing,
+                                  a_rig_on_each_side_is_one_ship,
+                                  an_escort_on_station_keeps_its_large_part,
+                                  linked_across_frames,
                                   linked_across_files,
                                   reference_never_drawn,
                                   observations_are_counted,
