@@ -36,6 +36,7 @@ $(BUILD)/obj/%.o: %.c
 
 demo: all
 	$(BUILD)/shipcap correlate data/demo/capture.shipcap --ship demo --emit
+	$(BUILD)/shipcap diff data/demo/capture.shipcap --ship demo
 
 # Tests and benchmarks run from the repository's root, and find the programs through SHIPCAP_BUILD.
 run_each = set -e; for program in $(1); do echo "== $$program"; SHIPCAP_BUILD=$(BUILD) SHIPCAP_DATA=data $$program; done

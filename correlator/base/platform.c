@@ -75,6 +75,11 @@ void file_unmap(struct mapping *mapping) {
     *mapping = (struct mapping){0};
 }
 
+bool path_is_regular(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
 enum path_kind path_kind(const char *path) {
     struct stat status;
     if (stat(path, &status) != 0)

@@ -18,6 +18,8 @@ void file_unmap(struct mapping *mapping);
 
 enum path_kind { PATH_ABSENT, PATH_FILE, PATH_FOLDER };
 enum path_kind path_kind(const char *path);
+// A file that can be read twice, as a pipe cannot.
+bool path_is_regular(const char *path);
 // `name` as seen from the folder that holds `path`; an absolute name stays as it is.
 const char *path_beside(struct pool *pool, const char *path, const char *name);
 

@@ -101,3 +101,11 @@ void sort_items(void *items, size_t count, size_t size, int (*compare)(const voi
     if (count > 1)
         qsort(items, count, size, compare);
 }
+
+int compare_doubles(const void *a, const void *b) {
+    return ORDER(*(const double *)a, *(const double *)b);
+}
+
+int compare_sizes(const void *a, const void *b) {
+    return ORDER(*(const size_t *)a, *(const size_t *)b);
+}

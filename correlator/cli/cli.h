@@ -15,6 +15,10 @@ enum option_id {
     OPTION_BAKE,
     OPTION_REPLACE,
     OPTION_SUMMARY,
+    OPTION_STATIC,
+    OPTION_TOLERANCE,
+    OPTION_BASIS_TOLERANCE,
+    OPTION_REQUIRE_ALL,
     OPTION_HELP,
     OPTION_COUNT,
 };
@@ -32,7 +36,7 @@ struct command {
     bool (*run)(const struct request *request, struct error *error);
 };
 
-extern const struct command correlate_command, dump_command;
+extern const struct command correlate_command, assemble_command, diff_command, dump_command;
 
 // ---- options.c
 
@@ -59,7 +63,15 @@ bool request_ship(const struct request *request, struct ship *ship, struct error
 bool request_correlate_options(const struct request *request, struct correlate_options *options,
                                struct error *error);
 
+// False for what is a capture, or cannot be looked at twice.
+bool is_table(const char *path);
+// From the operands: one table, or captures.
+bool request_placement(const struct request *request, struct ship *ship, struct placement *placement,
+                       struct error *error);
+
 // ---- report.c
+
+const char *format_vector(struct pool *pool, vec3 vector, int decimals);
 
 // The placement as --emit or --json ask for it. False if neither was given.
 bool print_for_programs(const struct request *request, const struct placement *placement);

@@ -33,3 +33,28 @@ bool request_correlate_options(const struct request *request, struct correlate_o
     }
     return request_length(request, OPTION_REACH, &options->reach, error);
 }
+
+bool is_table(const char *path) {
+    struct mapping file = {0};
+    struct error ignored;
+    bool table = path_is_regular(path) && file_map(path, &file, &ignored) && !recording_detect(&file);
+    file_unmap(&file);
+    return table;
+}
+
+bool request_placement(const struct request *request, struct ship *ship, struct placement *placement,
+                       struct error *error) {
+    const text_list *operands = &request->operands;
+    if (operands->count == 1 && is_table(operands->items[0]))
+        return placement_from_table(request->pool, operands->items[0], ship->id, placement, error);
+    struct correlate_options options;
+    struct recording recording = {0};
+    struct correlation correlation;
+    bool done = request_correlate_options(request, &options, error) &&
+                recording_open(&recording, operands->items, operands->count, error) &&
+                correlate(request->pool, &recording, ship, &options, &correlation, error);
+    if (done)
+        *placement = correlation.placement;
+    recording_close(&recording);
+    return done;
+}

@@ -24,6 +24,10 @@ static const struct {
     [OPTION_BAKE] = {"bake", "TABLE", .help = "merge the placement into this table"},
     [OPTION_REPLACE] = {"replace", .help = "let --bake overwrite entries that disagree"},
     [OPTION_SUMMARY] = {"summary", .help = "say what the capture holds"},
+    [OPTION_STATIC] = {"static", "TABLE", .help = "the static assembly, from your own assembler"},
+    [OPTION_TOLERANCE] = {"tolerance", "UNITS", .help = "for translations (default 1)"},
+    [OPTION_BASIS_TOLERANCE] = {"basis-tolerance", "N", .help = "for each element of a basis (default 0.02)"},
+    [OPTION_REQUIRE_ALL] = {"require-all", .help = "fail if the capture lacks an instance"},
     [OPTION_HELP] = {"help", .help = "print this text", .letter = 'h'},
 };
 

@@ -11,7 +11,7 @@ bool print_for_programs(const struct request *request, const struct placement *p
     return request_text(request, OPTION_EMIT) || request_text(request, OPTION_JSON);
 }
 
-static const char *format_vector(struct pool *pool, vec3 vector, int decimals) {
+const char *format_vector(struct pool *pool, vec3 vector, int decimals) {
     return pool_format(pool, "(%s, %s, %s)", format_fixed(pool, vector.v[0], decimals),
                        format_fixed(pool, vector.v[1], decimals), format_fixed(pool, vector.v[2], decimals));
 }
@@ -61,7 +61,7 @@ static void print_extent(struct pool *pool, const struct ship *ship, const struc
 void print_placement(struct pool *pool, const struct ship *ship, const struct placement *placement,
                      const char *const *levels) {
     say(stdout, "Ship %s%s%s, relative to %s%s", ship->id, ship->title ? ": " : "",
-        ship->title ? ship->title : "", placement->reference,
+        ship->title ? ship->title : "", placement->reference ? placement->reference : "the root rig",
         placement->ships_seen
             ? pool_format(pool, "; %zu ship%s seen", placement->ships_seen, plural(placement->ships_seen))
             : "");
@@ -77,9 +77,10 @@ void print_placement(struct pool *pool, const struct ship *ship, const struct pl
         COLUMNS_ADD(columns, "%zu", instance);
         for (int k = 0; k < 6; k++)
             COLUMNS_ADD(columns, "%s",
-                        k < 3 ? format_fixed(pool, channels[k], 3)
-                              : format_fixed(pool, channels[k] * DEGREES, 2));
-        COLUMNS_ADD(columns, "%s", channels[6] < 0 ? "X" : "-");
+                        k >= 3 && !entry->has_basis ? "?"
+                        : k < 3                     ? format_fixed(pool, channels[k], 3)
+                                                    : format_fixed(pool, channels[k] * DEGREES, 2));
+        COLUMNS_ADD(columns, "%s", !entry->has_basis ? "?" : channels[6] < 0 ? "X" : "-");
         if (levels)
             COLUMNS_ADD(columns, "%s", levels[i]);
         COLUMNS_ADD(columns, "%s", remarks_on(pool, entry, channels));

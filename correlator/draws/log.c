@@ -114,6 +114,15 @@ static const char *next_record(const char *at, const char *end) {
     return end;
 }
 
+bool log_detect(const struct mapping *file) {
+    if (!file->size)
+        return false;
+    const char *end = file->bytes + file->size, *first_end = line_end(file->bytes, end),
+               *first = line_text(file->bytes, first_end);
+    return is_frame_line(first, first_end) || is_draw_line(first, first_end) ||
+           next_record(first, end) != end;
+}
+
 static size_t count_constants(const struct source *source, struct excerpt line) {
     size_t count = 0;
     for (size_t i = 0; i < line.length; i++)

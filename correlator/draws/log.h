@@ -5,6 +5,7 @@
 #include "capture/text_log.h"
 #include "correlator/draws/recording.h"
 
+bool log_detect(const struct mapping *file);
 bool log_read(struct recording *recording, size_t source, struct error *error);
 
 // Prints the draws of a recording that is one log, as the hook would have written them.

@@ -3,6 +3,10 @@
 #include "correlator/draws/binary.h"
 #include "correlator/draws/log.h"
 
+bool recording_detect(const struct mapping *file) {
+    return shipcap_capture_detect(file->bytes, file->size) || log_detect(file);
+}
+
 bool recording_open(struct recording *recording, const char *const *paths, size_t count,
                     struct error *error) {
     *recording = (struct recording){.pool = pool_create()};

@@ -62,6 +62,8 @@ struct recording {
     struct error fault;
 };
 
+// Whether the file is a capture of any form.
+bool recording_detect(const struct mapping *file);
 // Each path is told by its content; "-" is standard input. Close the recording even if this fails.
 bool recording_open(struct recording *recording, const char *const *paths, size_t count, struct error *error);
 void recording_close(struct recording *recording);

@@ -6,6 +6,7 @@
 #include "correlator/base/map.h"
 #include "correlator/base/platform.h"
 #include "correlator/base/spelling.h"
+#include "correlator/ship/rig.h"
 
 size_t ship_find_part(const struct ship *ship, const char *name) {
     name = name_without_prefix(ship->id, name);
@@ -94,25 +95,24 @@ static bool read_part(const struct document *document, const struct node *node, 
     return true;
 }
 
-static bool get_part(const struct document *document, const struct node *map, const char *key,
-                     const struct ship *ship, const struct map *names, size_t *part) {
+bool ship_get_part(const struct document *document, const struct node *map, const char *key,
+                   const struct ship *ship, size_t *part) {
     const char *name = NULL;
     if (!get_name(document, map, key, &name))
         return false;
-    return !name || (*part = map_get(names, name_key(ship->id, name))) != NONE ||
+    return !name || (*part = map_get(&ship->part_numbers, name_key(ship->id, name))) != NONE ||
            FAIL_AT(document, node_get(map, key)->line, "%s: no part is called '%s'%s", key, name,
                    part_hint(document->pool, ship, name));
 }
 
 // A twin of a twin uses the first one's levels.
-static bool link_twins(const struct document *document, const struct node *nodes, struct ship *ship,
-                       const struct map *names) {
+static bool link_twins(const struct document *document, const struct node *nodes, struct ship *ship) {
     struct part *parts = ship->parts.items;
     for (size_t i = 0; i < ship->parts.count; i++) {
         if (!node_get(nodes->items.items[i], "twin_of"))
             continue;
         size_t twin = i;
-        if (!get_part(document, nodes->items.items[i], "twin_of", ship, names, &twin))
+        if (!ship_get_part(document, nodes->items.items[i], "twin_of", ship, &twin))
             return false;
         while (parts[twin].geometry != twin)
             twin = parts[twin].geometry;
@@ -135,20 +135,20 @@ static bool read_ship(const struct document *document, struct ship *ship) {
         return false;
     if (!parts->items.count || parts->items.count > MAX_PARTS)
         return FAIL_AT(document, parts->line, "a ship needs from 1 to %d parts", MAX_PARTS);
-    struct map names = {0};
+
     for (size_t i = 0; i < parts->items.count; i++) {
         struct part part = {.geometry = i, .line = parts->items.items[i]->line};
         if (!read_part(document, parts->items.items[i], &part))
             return false;
         LIST_ADD(document->pool, ship->parts, part);
-        size_t first = map_put(document->pool, &names, name_key(ship->id, part.name), i);
+        size_t first = map_put(document->pool, &ship->part_numbers, name_key(ship->id, part.name), i);
         if (first != NONE)
             return FAIL_AT(document, part.line,
                            "part '%s' is given twice (first on line %zu); for instances, use 'count:'",
                            part.name, ship->parts.items[first].line);
     }
-    return link_twins(document, parts, ship, &names) &&
-           get_part(document, root, "reference", ship, &names, &ship->reference);
+    return link_twins(document, parts, ship) &&
+           ship_get_part(document, root, "reference", ship, &ship->reference) && rigs_read(document, ship);
 }
 
 const char *ship_bundled_path(struct pool *pool, const char *id) {

@@ -5,6 +5,7 @@
 #include <stdint.h>
 
 #include "correlator/base/box.h"
+#include "correlator/base/map.h"
 #include "correlator/base/message.h"
 #include "correlator/base/pool.h"
 
@@ -36,12 +37,28 @@ struct part {
     size_t line;
 };
 
+struct rig_node {
+    const char *name;
+    size_t parent, part, mount; // a node of this rig, a part and a rig; each may be NONE
+    double channels[9];         // TX TY TZ RY RX RZ SX SY SZ
+    size_t line;
+};
+
+struct rig {
+    const char *name;
+    LIST(struct rig_node) nodes;
+    index_list order; // parents first
+    size_t line;
+};
+
 struct ship {
     const char *path; // of the ship file, or of the folder that stands in for one
     const char *id;
     const char *title, *stage; // or NULL
     size_t reference;
     LIST(struct part) parts; // at least one; twins are in order from port to starboard
+    struct map part_numbers; // by name_key; only for a ship that was read from a file
+    LIST(struct rig) rigs;   // the first is the root
 };
 
 // `name` is a ship file, or the id of one that comes with the program. Reads no mesh.
@@ -61,6 +78,11 @@ bool ship_load_triangles(struct pool *pool, struct ship *ship, struct error *err
 size_t ship_find_part(const struct ship *ship, const char *name);
 // The same, or else the one part whose name contains `text`. The error lists what would fit.
 bool ship_choose_part(const struct ship *ship, const char *text, size_t *part, struct error *error);
+struct document;
+struct node;
+// Leaves `part` alone if the map lacks `key`.
+bool ship_get_part(const struct document *document, const struct node *map, const char *key,
+                   const struct ship *ship, size_t *part);
 // How many parts use the levels of `geometry`: 1, or more for twins.
 size_t ship_twin_count(const struct ship *ship, size_t geometry);
 

@@ -104,10 +104,6 @@ static double claim_radius(const struct survey *survey) {
     return fmin(ship + 2 * part + survey->scale / 2 + survey->reach, 1e4 * survey->scale);
 }
 
-static int compare_draws(const void *a, const void *b) {
-    return ORDER(*(const size_t *)a, *(const size_t *)b);
-}
-
 static void gather_view(struct claims *claims, const struct view *view) {
     const struct survey *survey = claims->survey;
     size_t count = view->sightings.count,
@@ -117,7 +113,7 @@ static void gather_view(struct claims *claims, const struct view *view) {
         order[k][1] = view->sightings.items[k];
         order[k][0] = survey->sightings.items[order[k][1]].first_draw;
     }
-    sort_items(order, count, sizeof *order, compare_draws);
+    sort_items(order, count, sizeof *order, compare_sizes);
     for (size_t i = view->first, near = 0; i < view->first + view->count; i++) {
         while (near < count && order[near][0] < survey->observations.items[i].draw)
             near++;

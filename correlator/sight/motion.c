@@ -102,10 +102,6 @@ bool motion_fit_hinge(const struct survey *survey, const struct shape *shape, co
     return true;
 }
 
-static int compare_doubles(const void *a, const void *b) {
-    return ORDER(*(const double *)a, *(const double *)b);
-}
-
 // The median of each element, over the poses that agree with `model` and are not much coarser than the best.
 static struct pose fuse(struct pool *pool, const struct survey *survey, const struct pose *poses,
                         size_t count, const struct pose *model) {

@@ -12,10 +12,6 @@ bool shape_could_anchor(const struct shape *shape) {
     return shape->large && !shape->twins && !shape->articulated && shape->declared < 2;
 }
 
-static int compare_sizes(const void *a, const void *b) {
-    return ORDER(*(const size_t *)a, *(const size_t *)b);
-}
-
 // Most large parts stand once on a ship, so their usual count in a view is the number of ships there.
 // Credits the shapes that are drawn just so often, and with one handedness.
 static void credit_anchors(const struct survey *survey, const struct view *view, struct pool *pool,

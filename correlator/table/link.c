@@ -15,17 +15,13 @@ struct sides {
     struct placement first, second;
     part_list parts;
     struct tolerance tolerance;
+    const affine *turn; // if not NULL, entries with no basis propose too, with this rotation
 };
-
-static bool is_reference(const struct placement *placement, const char *name) {
-    return placement->reference &&
-           name_key(placement->ship, placement->reference) == name_key(placement->ship, name);
-}
 
 static size_t reference_count(const struct placement *placement) {
     size_t count = 0;
     for (size_t i = 0; i < placement->entries.count; i++)
-        count += is_reference(placement, placement->entries.items[i].name);
+        count += placement_is_reference(placement, placement->entries.items[i].name);
     return count;
 }
 
@@ -35,7 +31,7 @@ static struct placement with_reference(struct pool *pool, const struct placement
         .ship = placement->ship, .reference = placement->reference, .undecided = placement->undecided};
     for (size_t i = 0; i < placement->entries.count; i++) {
         struct entry entry = placement->entries.items[i];
-        entry.has_basis |= is_reference(placement, entry.name) && entry.stated_mirror <= 0 &&
+        entry.has_basis |= placement_is_reference(placement, entry.name) && entry.stated_mirror <= 0 &&
                            vec3_length(affine_translation(&entry.pose)) == 0;
         LIST_ADD(pool, copy.entries, entry);
     }
@@ -51,7 +47,7 @@ static bool is_fixed(const struct entry *entry) {
 
 static bool has_fixed_reference(const struct placement *placement) {
     for (size_t i = 0; i < placement->entries.count; i++)
-        if (is_reference(placement, placement->entries.items[i].name) &&
+        if (placement_is_reference(placement, placement->entries.items[i].name) &&
             placement->entries.items[i].articulated)
             return false;
     return reference_count(placement) <= 1;
@@ -88,13 +84,18 @@ static size_t pairings(const struct part_entries *part) {
 static struct proposal propose(const struct sides *sides, const struct part_entries *part, size_t index) {
     const struct entry *a = &sides->first.entries.items[part->first.items[index / part->second.count]];
     const struct entry *b = &sides->second.entries.items[part->second.items[index % part->second.count]];
-    if (!is_fixed(a) || !is_fixed(b))
+    bool whole = is_fixed(a) && is_fixed(b);
+    if (!whole && (!sides->turn || a->articulated || b->articulated))
         return (struct proposal){0};
-    affine back = affine_inverse(&b->pose), change = affine_multiply(&a->pose, &back);
-    return (struct proposal){{LINK_FOUND, change, a->name, count_support(sides, &change)},
-                             is_reference(&sides->first, a->name) ? 2 : is_reference(&sides->second, b->name),
-                             pairings(part) == 1 && a->instances <= 1 && b->instances <= 1 &&
-                                 !has_doubt(&sides->first, a->name) && !has_doubt(&sides->second, b->name)};
+    affine back = affine_inverse(&b->pose), change = whole ? affine_multiply(&a->pose, &back) : *sides->turn;
+    vec3 rest = vec3_sub(affine_translation(&a->pose), affine_apply(&change, affine_translation(&b->pose)));
+    for (int i = 0; i < 3 && !whole; i++)
+        change.m[i][3] += rest.v[i];
+    return (struct proposal){
+        {LINK_FOUND, change, a->name, count_support(sides, &change)},
+        placement_is_reference(&sides->first, a->name) ? 2 : placement_is_reference(&sides->second, b->name),
+        pairings(part) == 1 && a->instances <= 1 && b->instances <= 1 && !has_doubt(&sides->first, a->name) &&
+            !has_doubt(&sides->second, b->name)};
 }
 
 static bool same_change(const struct sides *sides, const affine *a, const affine *b) {
@@ -138,10 +139,10 @@ static struct link vote(const struct sides *sides) {
     return best.link;
 }
 
-struct link placements_link(const struct placement *first, const struct placement *second,
-                            struct tolerance tolerance) {
+static struct link find_link(const struct placement *first, const struct placement *second,
+                             const affine *turn, struct tolerance tolerance) {
     struct pool *pool = pool_create();
-    struct sides sides = {with_reference(pool, first), with_reference(pool, second), {0}, tolerance};
+    struct sides sides = {with_reference(pool, first), with_reference(pool, second), {0}, tolerance, turn};
     sides.parts = placements_group(pool, &sides.first, &sides.second);
     if (!sides.first.entries.count || !sides.second.entries.count) {
         pool_destroy(pool);
@@ -149,7 +150,7 @@ struct link placements_link(const struct placement *first, const struct placemen
     }
     LIST_SORT(sides.parts, compare_parts);
     struct link link = {LINK_FOUND, AFFINE_IDENTITY, NULL, count_support(&sides, &AFFINE_IDENTITY)};
-    if (!second->reference || !is_reference(first, second->reference)) {
+    if (turn || !second->reference || !placement_is_reference(first, second->reference)) {
         link = vote(&sides);
     } else if (!has_fixed_reference(&sides.first) || !has_fixed_reference(&sides.second)) {
         // Each side may have taken another instance of the reference, or another pose of it, as its origin.
@@ -158,4 +159,14 @@ struct link placements_link(const struct placement *first, const struct placemen
     }
     pool_destroy(pool);
     return link;
+}
+
+struct link placements_link(const struct placement *first, const struct placement *second,
+                            struct tolerance tolerance) {
+    return find_link(first, second, NULL, tolerance);
+}
+
+struct link placements_link_by_vote(const struct placement *first, const struct placement *second,
+                                    const affine *turn, struct tolerance tolerance) {
+    return find_link(first, second, turn, tolerance);
 }

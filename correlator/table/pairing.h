@@ -13,6 +13,11 @@ struct entry_gap {
 
 struct entry_gap entry_gap(const struct entry *a, const struct entry *b);
 bool entry_gap_within(struct entry_gap gap, struct tolerance tolerance);
+static inline struct entry_gap entry_gap_widest(struct entry_gap a, struct entry_gap b) {
+    return (struct entry_gap){fmax(a.translation, b.translation), fmax(a.basis, b.basis),
+                              a.mirror || b.mirror};
+}
+
 // 1 if mirrored, -1 if not, 0 if the entry does not say.
 int entry_mirror(const struct entry *entry);
 
@@ -50,5 +55,9 @@ struct link {
 // Relates the frames through the shared instance that makes the most others agree.
 struct link placements_link(const struct placement *first, const struct placement *second,
                             struct tolerance tolerance);
+// The same, even if both name one reference. Entries with no basis may relate the frames too, with the
+// rotation of `turn`.
+struct link placements_link_by_vote(const struct placement *first, const struct placement *second,
+                                    const affine *turn, struct tolerance tolerance);
 
 #endif

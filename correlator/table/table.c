@@ -185,3 +185,34 @@ void placement_transform(struct placement *placement, const affine *change) {
     for (size_t i = 0; i < placement->entries.count; i++)
         entry_transform(&placement->entries.items[i], change);
 }
+
+const struct placement *table_need(const struct table *table, const char *ship, struct error *error) {
+    const struct placement *found = table_find(table, ship);
+    if (!found)
+        error_set(error, STATUS_UNDECIDED, "%s: the table has no ship %s", table->path, ship);
+    return found;
+}
+
+bool placement_from_table(struct pool *pool, const char *path, const char *ship, struct placement *placement,
+                          struct error *error) {
+    struct table table;
+    const struct placement *found =
+        table_read(pool, path, &table, error) ? table_need(&table, ship, error) : NULL;
+    if (found)
+        *placement = *found;
+    return found != NULL;
+}
+
+struct placement placement_copy(struct pool *pool, const struct placement *placement) {
+    struct placement copy = *placement;
+    copy.entries.items = NULL;
+    copy.entries.count = copy.entries.capacity = 0;
+    for (size_t i = 0; i < placement->entries.count; i++)
+        LIST_ADD(pool, copy.entries, placement->entries.items[i]);
+    return copy;
+}
+
+bool placement_is_reference(const struct placement *placement, const char *name) {
+    return placement->reference &&
+           name_key(placement->ship, placement->reference) == name_key(placement->ship, name);
+}

@@ -72,6 +72,15 @@ bool table_from_document(const struct document *document, struct table *table);
 // NULL if the ship is not in the table.
 const struct placement *table_find(const struct table *table, const char *ship);
 
+// The same, failing with STATUS_UNDECIDED.
+const struct placement *table_need(const struct table *table, const char *ship, struct error *error);
+bool placement_from_table(struct pool *pool, const char *path, const char *ship, struct placement *placement,
+                          struct error *error);
+
+// With entries of its own.
+struct placement placement_copy(struct pool *pool, const struct placement *placement);
+bool placement_is_reference(const struct placement *placement, const char *name);
+
 // One block that can be appended to a table as it is.
 void placement_write_yaml(FILE *out, const struct placement *placement);
 // A whole table.

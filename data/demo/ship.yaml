@@ -47,3 +47,25 @@ parts:
       - {vertices: 496, mesh: meshes/e301_gun.obj}
       - {vertices: 456, mesh: meshes/e301_gun_m.obj}
       - {vertices: 372, mesh: meshes/e301_gun_l.obj}
+rigs:
+  - name: e_rou_demo
+    nodes:
+      - {name: rou_bdy_04, part: bdy_04, trs: [0, 0, 0, 0, 0, 0, 1, 1, 1]}
+      - {name: rou_bdy_03, parent: rou_bdy_04, part: bdy_03, trs: [0, -35, 1075, 0, 0, 0, 1, 1, 1]}
+      - {name: rou_bdy_01, parent: rou_bdy_03, part: bdy_01, trs: [-265, -115, 90, 0, 0, 0.1, 1, 1, 1]}
+      - {name: rou_bdy_02, parent: rou_bdy_03, part: bdy_02, trs: [265, -115, 90, 0, 0, -0.1, 1, 1, 1]}
+      - {name: rou_wep_02_01, parent: rou_bdy_03, part: wep_02_01, trs: [0, 95, -65, 0, -0.02, 0, 1, 1, 1]}
+      - {name: rou_brg_01, parent: rou_bdy_04, part: brg_01, trs: [0, 120, 190, 0, 0, 0, 1, 1, 1]}
+      - {name: GN_Engine_01, parent: rou_bdy_04, mount: e_rou_demo_eng, trs: [0, -50, -140, 0, 0, 0, 1, 1, 1]}
+      - {name: GN_Gun_01, parent: rou_bdy_04, trs: [-120, 75, 520, 0, 0.05, 0.2, 1, 1, 1]}
+      - {name: rou_gun_l, parent: GN_Gun_01, mount: e_rou_e301, trs: [0, 0, 0, -0.35, 0, 0, 1, 1, 1]}
+      - {name: GN_Gun_02, parent: rou_bdy_04, trs: [120, 75, 520, 0, 0.05, -0.2, 1, 1, 1]}
+      - {name: rou_gun_r, parent: GN_Gun_02, mount: e_rou_e301, trs: [0, 0, 0, 0.8, 0, 0, 1, 1, 1]}
+  - name: e_rou_demo_eng
+    nodes:
+      - {name: rou_eng_01_l, part: eng_01, trs: [-200, -70, 10, 0.1, -0.05, 0.45, -1, 1, 1]}
+      - {name: rou_eng_01_r, part: eng_01, trs: [200, -70, 10, -0.1, -0.05, -0.45, 1, 1, 1]}
+      - {name: rou_eng_02, part: eng_02, trs: [0, 20, 0, 0, 0, 0, 1, 1, 1]}
+  - name: e_rou_e301
+    nodes:
+      - {name: rou_e301, part: e301_gun, trs: [0, 0, 0, 0, 0, 0, 1, 1, 1]}

@@ -1,0 +1,308 @@
+// Each mistake is tried in turn. One is named only if it leaves no difference, or nearly none of many.
+#include "correlator/diff/diagnose.h"
+
+#include <string.h>
+
+#include "correlator/base/spelling.h"
+#include "correlator/diff/mistakes.h"
+#include "correlator/place/assemble.h"
+
+// Instances beyond which only the mistakes that touch a few parts are tried.
+#define MOST_INSTANCES 600
+
+struct inquiry {
+    struct pool *pool;
+    const struct comparison *comparison;
+    const struct placement *assembled;
+    const struct ship *rigs;
+    struct placement home; // the capture, based as the static side is
+    struct diagnosis best;
+    text_list also; // other kinds that fit as well
+    text_list kinds;
+};
+
+static bool is_convincing(const struct inquiry *inquiry, const struct comparison *after) {
+    size_t before = inquiry->comparison->differences;
+    return after->verified && after->differences < before &&
+           (!after->differences || (before >= after->differences + 3 && 4 * after->differences <= before));
+}
+
+static void propose(struct inquiry *inquiry, struct diagnosis next) {
+    for (size_t i = 0; i < inquiry->kinds.count && !next.remaining_differences; i++)
+        if (!strcmp(inquiry->kinds.items[i], next.kind))
+            return;
+    if (!next.remaining_differences)
+        LIST_ADD(inquiry->pool, inquiry->kinds, next.kind);
+    if (!inquiry->best.kind || next.remaining_differences < inquiry->best.remaining_differences)
+        inquiry->best = next;
+    else if (!next.remaining_differences)
+        LIST_ADD(inquiry->pool, inquiry->also, next.text);
+}
+
+static const char *list_names(struct pool *pool, const text_list *names) {
+    text_list distinct = {0};
+    for (size_t i = 0; i < names->count; i++)
+        if (!i || strcmp(names->items[i], names->items[i - 1]) != 0)
+            LIST_ADD(pool, distinct, names->items[i]);
+    return spelling_list(pool, distinct.items, distinct.count);
+}
+
+// ---- Mistakes in a few parts
+
+typedef bool symptom(const struct comparison *comparison, const struct verdict *verdict,
+                     struct entry_gap *left);
+
+static bool lacks_instance(const struct comparison *comparison, const struct verdict *verdict,
+                           struct entry_gap *left) {
+    (void)left;
+    // With instances to spare on the static side, a name is more likely to be wrong than a node to be
+    // missing.
+    for (size_t i = 0; i < comparison->verdicts.count && !verdict->assembled; i++) {
+        const struct verdict *other = &comparison->verdicts.items[i];
+        if (!other->captured &&
+            entry_gap(other->assembled, verdict->captured).translation <= comparison->tolerance.translation)
+            return false;
+    }
+    return !verdict->assembled;
+}
+
+static bool lacks_mirror(const struct comparison *comparison, const struct verdict *verdict,
+                         struct entry_gap *left) {
+    if (!verdict->gap.mirror)
+        return false;
+    struct entry flipped = *verdict->assembled;
+    flipped.pose = affine_flip_x(&flipped.pose);
+    flipped.stated_mirror = -flipped.stated_mirror;
+    *left = entry_gap(verdict->captured, &flipped);
+    return entry_gap_within(*left, comparison->tolerance);
+}
+
+// It shares its spot with another, and the capture has the two on opposite sides.
+static bool is_collapsed(const struct comparison *comparison, const struct verdict *verdict,
+                         struct entry_gap *left) {
+    (void)left;
+    double tolerance = comparison->tolerance.translation;
+    for (size_t i = 0; i < comparison->verdicts.count && verdict->assembled; i++) {
+        const struct verdict *other = &comparison->verdicts.items[i];
+        if (other == verdict || !other->assembled || !other->captured)
+            continue;
+        vec3 here = affine_translation(&verdict->captured->pose),
+             there = affine_translation(&other->captured->pose);
+        bool apart = vec3_distance(here, there) > 2 * tolerance;
+        there.v[0] = -there.v[0];
+        if (apart && affine_shift(&other->assembled->pose, &verdict->assembled->pose) <= tolerance &&
+            (!strcmp(other->captured->name, verdict->captured->name) ||
+             vec3_distance(here, there) < fabs(here.v[0]) / 4))
+            return true;
+    }
+    return false;
+}
+
+static bool is_swapped(const struct comparison *comparison, const struct verdict *verdict,
+                       struct entry_gap *left) {
+    for (size_t i = 0; i < comparison->verdicts.count && verdict->assembled; i++) {
+        const struct verdict *other = &comparison->verdicts.items[i];
+        if (other == verdict || other->finding != FINDING_DIFFERENT)
+            continue;
+        *left = entry_gap(verdict->captured, other->assembled);
+        if (entry_gap_within(*left, comparison->tolerance) &&
+            entry_gap_within(entry_gap(other->captured, verdict->assembled), comparison->tolerance))
+            return true;
+    }
+    return false;
+}
+
+static void try_symptom(struct inquiry *inquiry, symptom *shows, const char *kind, const char *text) {
+    const struct comparison *comparison = inquiry->comparison;
+    struct diagnosis diagnosis = {.kind = kind};
+    text_list names = {0};
+    for (size_t i = 0; i < comparison->verdicts.count; i++) {
+        const struct verdict *verdict = &comparison->verdicts.items[i];
+        struct entry_gap left = verdict_differs(verdict) ? (struct entry_gap){0} : verdict->gap;
+        if (verdict_differs(verdict) && !shows(comparison, verdict, &left))
+            return;
+        if (verdict_differs(verdict))
+            LIST_ADD(inquiry->pool, names, verdict_name(verdict));
+        diagnosis.remaining = entry_gap_widest(diagnosis.remaining, left);
+    }
+    diagnosis.text = pool_format(inquiry->pool, "%s: %s", text, list_names(inquiry->pool, &names));
+    propose(inquiry, diagnosis);
+}
+
+static void try_change(struct inquiry *inquiry, const affine *change) {
+    const struct comparison *comparison = inquiry->comparison;
+    struct pool *pool = pool_create();
+    struct placement moved = placement_copy(pool, &comparison->assembled);
+    text_list names = {0};
+    for (size_t i = 0; i < comparison->verdicts.count; i++) {
+        const struct verdict *verdict = &comparison->verdicts.items[i];
+        if (verdict->finding == FINDING_DIFFERENT) {
+            entry_transform(&moved.entries.items[verdict->assembled - comparison->assembled.entries.items],
+                            change);
+            LIST_ADD(pool, names, verdict_name(verdict));
+        }
+    }
+    struct link same = {LINK_FOUND, AFFINE_IDENTITY, comparison->base, 0};
+    struct comparison after =
+        compare_linked(pool, comparison->captured, &moved, &same, comparison->tolerance);
+    bool turned = affine_basis_gap(change, &AFFINE_IDENTITY) > 0;
+    vec3 offset = vec3_sub((vec3){{0}}, affine_translation(change));
+    if (names.count >= 2 && !after.differences)
+        propose(
+            inquiry,
+            (struct diagnosis){
+                "offset",
+                pool_format(inquiry->pool,
+                            "one offset is shared by %s, as by a rig that is mounted in the wrong place: %s",
+                            list_names(pool, &names),
+                            turned ? "it is turned as a whole"
+                                   : pool_format(pool, "it is off by (%.6g, %.6g, %.6g)",
+                                                 round(offset.v[0] * 100) / 100 + 0.0,
+                                                 round(offset.v[1] * 100) / 100 + 0.0,
+                                                 round(offset.v[2] * 100) / 100 + 0.0)),
+                0, after.worst});
+    pool_destroy(pool);
+}
+
+// Instances of one part may have been paired crosswise, so the first is tried against each of them.
+static void try_offsets(struct inquiry *inquiry) {
+    const struct comparison *comparison = inquiry->comparison;
+    const struct entry *first = NULL;
+    for (size_t i = 0, tries = 0; i < comparison->verdicts.count && tries < 64; i++) {
+        const struct verdict *verdict = &comparison->verdicts.items[i];
+        if (verdict->finding != FINDING_DIFFERENT ||
+            (first && strcmp(first->name, verdict->assembled->name) != 0))
+            continue;
+        first = first ? first : verdict->assembled;
+        affine back = affine_inverse(&first->pose), rigid = affine_multiply(&verdict->captured->pose, &back),
+               shift = AFFINE_IDENTITY;
+        for (int k = 0; k < 3; k++)
+            shift.m[k][3] = verdict->captured->pose.m[k][3] - first->pose.m[k][3];
+        try_change(inquiry, &shift);
+        if (first->has_basis && verdict->captured->has_basis && !affine_is_mirror(&rigid) &&
+            affine_skew(&rigid) < 0.01)
+            try_change(inquiry, &rigid);
+        tries++;
+    }
+}
+
+// ---- Mistakes in every node
+
+static void strip(struct placement *placement, bool of_x) {
+    for (size_t i = 0; i < placement->entries.count; i++) {
+        struct entry *entry = &placement->entries.items[i];
+        vec3 at = affine_translation(&entry->pose);
+        *entry =
+            (struct entry){.name = entry->name,
+                           .pose = {{{1, 0, 0, of_x ? 0 : at.v[0]}, {0, 1, 0, at.v[1]}, {0, 0, 1, at.v[2]}}}};
+    }
+}
+
+static bool weigh(struct inquiry *inquiry, struct pool *pool, const struct mistake *mistake,
+                  const struct placement *captured, const struct placement *assembled, bool rebased) {
+    struct tolerance tolerance = inquiry->comparison->tolerance;
+    double factor = mistake->kind == MISTAKE_SCALE && captured != &inquiry->home ? mistake->factor : 1;
+    tolerance.translation *= factor;
+    struct link link = {LINK_FOUND, AFFINE_IDENTITY, captured->reference, 0};
+    if (rebased)
+        link = placements_link(captured, assembled, tolerance);
+    struct comparison after = compare_linked(pool, captured, assembled, &link, tolerance);
+    after.worst.translation /= factor;
+    if (link.kind == LINK_NONE || !is_convincing(inquiry, &after))
+        return false;
+    propose(inquiry, (struct diagnosis){mistake_word(mistake), mistake_describe(inquiry->pool, mistake),
+                                        after.differences, after.worst});
+    return !after.differences;
+}
+
+static void try_mistake(struct inquiry *inquiry, const struct mistake *mistake) {
+    struct pool *pool = pool_create();
+    struct placement made = placement_copy(pool, &inquiry->home),
+                     assembled = placement_copy(pool, inquiry->assembled);
+    for (size_t i = 0; i < made.entries.count; i++) {
+        struct entry *entry = &made.entries.items[i];
+        affine pose = mistake_make(mistake, &entry->pose);
+        // The same place on the mesh, wherever the mistake has taken it.
+        affine back = affine_inverse(&entry->pose), change = affine_multiply(&pose, &back);
+        entry_transform(entry, &change);
+    }
+    if (mistake->kind == MISTAKE_SHIFT) { // the angles and scales are shifted too, beyond telling
+        strip(&made, false);
+        strip(&assembled, false);
+    }
+    bool found = weigh(inquiry, pool, mistake, &made, &assembled, false) ||
+                 (mistake->kind != MISTAKE_SHIFT &&
+                  !placement_is_reference(&made, assembled.reference ? assembled.reference : "") &&
+                  weigh(inquiry, pool, mistake, &made, &assembled, true));
+    if (!found && inquiry->rigs && !mistake->one_sided) {
+        struct placement undone = assemble_as(pool, inquiry->rigs, mistake_undo_in_node, mistake),
+                         seen = placement_copy(pool, &inquiry->home);
+        if (mistake->kind == MISTAKE_SHIFT) {
+            strip(&undone, true);
+            strip(&seen, true);
+        }
+        weigh(inquiry, pool, mistake, mistake->kind == MISTAKE_SHIFT ? &seen : &inquiry->home, &undone,
+              false);
+    }
+    pool_destroy(pool);
+}
+
+// The median ratio of the parts' distances from the origin, where both sides have every instance.
+static double size_ratio(struct pool *pool, const struct placement *captured,
+                         const struct placement *assembled) {
+    part_list parts = placements_group(pool, captured, assembled);
+    LIST(double) ratios = {0};
+    double furthest = 0;
+    for (size_t i = 0; i < captured->entries.count; i++)
+        furthest = fmax(furthest, vec3_length(affine_translation(&captured->entries.items[i].pose)));
+    for (size_t p = 0; p < parts.count; p++) {
+        const struct part_entries *part = &parts.items[p];
+        double here = 0, there = 0;
+        for (size_t i = 0; i < part->first.count && part->first.count == part->second.count; i++) {
+            here += vec3_length(affine_translation(&captured->entries.items[part->first.items[i]].pose));
+            there += vec3_length(affine_translation(&assembled->entries.items[part->second.items[i]].pose));
+        }
+        if (here > furthest / 4)
+            LIST_ADD(pool, ratios, there / here);
+    }
+    LIST_SORT(ratios, compare_doubles);
+    return ratios.count ? ratios.items[ratios.count / 2] : 0;
+}
+
+static struct placement based_as(struct pool *pool, const struct placement *captured,
+                                 const struct placement *assembled) {
+    struct placement home = placement_copy(pool, captured);
+    for (size_t i = 0; i < home.entries.count && assembled->reference &&
+                       !placement_is_reference(&home, assembled->reference);
+         i++)
+        if (placement_is_reference(assembled, home.entries.items[i].name)) {
+            affine back = affine_inverse(&home.entries.items[i].pose);
+            placement_transform(&home, &back);
+            home.reference = assembled->reference;
+        }
+    return home;
+}
+
+struct diagnosis diagnose(struct pool *pool, const struct comparison *comparison,
+                          const struct placement *assembled, const struct ship *rigs) {
+    if (!comparison->differences || !comparison->base)
+        return (struct diagnosis){0};
+    struct inquiry inquiry = {
+        pool, comparison, assembled, rigs, based_as(pool, comparison->captured, assembled), .best = {0}};
+    try_symptom(&inquiry, lacks_instance, "missing_instance",
+                "a missing instance, which the static side does not place");
+    try_symptom(&inquiry, lacks_mirror, "mirror", "a missing mirror: diag(-1, 1, 1) is on one side only");
+    try_symptom(&inquiry, is_collapsed, "collapsed_twins", "twins are collapsed on one spot");
+    if (!inquiry.best.kind && comparison->verdicts.count <= MOST_INSTANCES) {
+        mistake_list mistakes = mistakes_list(pool, size_ratio(pool, &inquiry.home, assembled));
+        for (size_t i = 0; i < mistakes.count; i++)
+            try_mistake(&inquiry, &mistakes.items[i]);
+    }
+    try_symptom(&inquiry, is_swapped, "swapped_names", "two parts stand in each other's place");
+    if (!inquiry.best.kind || inquiry.best.remaining_differences)
+        try_offsets(&inquiry);
+    for (size_t i = 0; i < inquiry.also.count; i++)
+        inquiry.best.text = pool_format(pool, "%s; or else, as it fits equally, %s", inquiry.best.text,
+                                        inquiry.also.items[i]);
+    return inquiry.best;
+}
