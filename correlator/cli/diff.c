@@ -20,7 +20,9 @@ static bool read_tables(const struct request *request, const char *captured, con
         !table_read(request->pool, assembled, &sides->assembled, error))
         return false;
     const char *id = request_text(request, OPTION_SHIP);
-    if (id && path_kind(id) == PATH_FILE) {
+    if (request_text(request, OPTION_REF))
+        return FAIL(error, "--ref applies to captures; two tables are re-based on a part that they share");
+    if (id && (path_kind(id) == PATH_FILE || ship_bundled_path(request->pool, id))) {
         if (!request_ship(request, &sides->ship, error))
             return false;
         id = sides->ship.id;
@@ -76,19 +78,25 @@ static bool run(const struct request *request, struct error *error) {
                                *assembled = table_find(&sides.assembled, captured->ship);
         if (!assembled) {
             NOTE("%s is only in %s", captured->ship, sides.captured.path);
+            passed &= !request_text(request, OPTION_REQUIRE_ALL);
             continue;
         }
         struct outcome outcome = {.comparison = compare(request->pool, captured, assembled, tolerance)};
-        outcome.diagnosis =
-            diagnose(request->pool, &outcome.comparison, assembled, sides.from_rigs ? &sides.ship : NULL);
+        bool has_rigs = sides.ship.rigs.count && outcome.comparison.differences;
+        if (has_rigs && !ship_load_meshes(request->pool, &sides.ship, error))
+            return false;
+        outcome.diagnosis = diagnose(request->pool, &outcome.comparison, assembled,
+                                     has_rigs ? &sides.ship : NULL, sides.from_rigs);
         outcome.passed = outcome.comparison.verified && !outcome.comparison.differences &&
                          !(outcome.comparison.unverified && request_text(request, OPTION_REQUIRE_ALL));
         passed &= outcome.passed;
         LIST_ADD(request->pool, outcomes, outcome);
     }
     for (size_t i = 0; i < sides.assembled.placements.count; i++)
-        if (!table_find(&sides.captured, sides.assembled.placements.items[i].ship))
+        if (!table_find(&sides.captured, sides.assembled.placements.items[i].ship)) {
             NOTE("%s is only in %s", sides.assembled.placements.items[i].ship, sides.assembled.path);
+            passed &= !request_text(request, OPTION_REQUIRE_ALL);
+        }
     if (request_text(request, OPTION_JSON))
         outcomes_write_json(&outcomes, stdout);
     else

@@ -14,6 +14,7 @@ static const struct {
     [FINDING_VERIFIED] = {"ok", GREEN},
     [FINDING_BASE] = {"base", PLAIN},
     [FINDING_UNVERIFIED] = {"unverified", YELLOW},
+    [FINDING_SURPLUS] = {"SURPLUS", RED},
     [FINDING_DIFFERENT] = {"DIFFERS", RED},
     [FINDING_UNEXPECTED] = {"NOT PLACED", RED},
 };
@@ -30,6 +31,8 @@ static void say_in(enum colour colour, FILE *out, const char *line) {
 
 static const char *what_differs(struct pool *pool, const struct verdict *verdict,
                                 struct tolerance tolerance) {
+    if (verdict->remark)
+        return verdict->remark;
     if (!verdict->captured || !verdict->assembled)
         return verdict->finding == FINDING_BASE ? ""
                : verdict->captured              ? "only in the capture"
@@ -52,7 +55,7 @@ static void print_verdicts(struct pool *pool, const struct comparison *compariso
     for (size_t i = 0; i < comparison->verdicts.count; i++) {
         const struct verdict *verdict = &comparison->verdicts.items[i];
         bool paired = verdict->captured && verdict->assembled;
-        COLUMNS_ADD(columns, "%s", verdict_name(verdict));
+        COLUMNS_ADD(columns, "%s", verdict->name);
         COLUMNS_ADD(columns, "%s", FINDINGS[verdict->finding].word);
         COLUMNS_ADD(columns, "%s",
                     verdict->captured ? format_vector(pool, affine_translation(&verdict->captured->pose), 1)
@@ -74,10 +77,13 @@ static void print_verdicts(struct pool *pool, const struct comparison *compariso
 
 static size_t count_checkable(const struct comparison *comparison) {
     size_t count = 0;
-    for (size_t i = 0; i < comparison->verdicts.count; i++)
+    bool based = false; // a base that itself differs is not counted either
+    for (size_t i = 0; i < comparison->verdicts.count; i++) {
         count +=
             comparison->verdicts.items[i].assembled && comparison->verdicts.items[i].finding != FINDING_BASE;
-    return count;
+        based |= comparison->verdicts.items[i].finding == FINDING_BASE;
+    }
+    return count - (comparison->base && !based && count);
 }
 
 static void print_outcome(struct pool *pool, const struct outcome *outcome, FILE *out) {
@@ -125,7 +131,7 @@ void outcomes_print(struct pool *pool, const outcome_list *outcomes, FILE *out) 
 // ---- JSON
 
 static json_t *number_json(double value) {
-    return isfinite(value) ? json_real(round(value * 1e6) / 1e6 + 0.0) : json_null();
+    return isfinite(value * 1e6) ? json_real(round(value * 1e6) / 1e6 + 0.0) : json_null();
 }
 
 static json_t *translation_json(const struct entry *entry) {
@@ -137,9 +143,9 @@ static json_t *translation_json(const struct entry *entry) {
 static json_t *difference_json(const struct verdict *verdict, struct tolerance tolerance) {
     struct pool *pool = pool_create();
     json_t *difference = json_pack(
-        "{ss ss so so}", "name", verdict_name(verdict), "what", what_differs(pool, verdict, tolerance),
-        "captured", translation_json(verdict->captured), "static", translation_json(verdict->assembled));
-    if (verdict->assembled)
+        "{ss ss so so}", "name", verdict->name, "what", what_differs(pool, verdict, tolerance), "captured",
+        translation_json(verdict->captured), "static", translation_json(verdict->assembled));
+    if (verdict->assembled && verdict->captured)
         json_object_update_new(difference, json_pack("{so so sb}", "translation_error",
                                                      number_json(verdict->gap.translation), "basis_error",
                                                      number_json(verdict->gap.basis), "mirror_differs",
@@ -157,7 +163,7 @@ static json_t *outcome_json(const struct outcome *outcome) {
         if (verdict_differs(verdict))
             json_array_append_new(differences, difference_json(verdict, comparison->tolerance));
         else if (verdict->finding == FINDING_UNVERIFIED)
-            json_array_append_new(unverified, json_string(verdict_name(verdict)));
+            json_array_append_new(unverified, json_string(verdict->name));
     }
     json_t *remaining =
         !diagnosis->kind

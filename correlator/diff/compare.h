@@ -10,11 +10,14 @@ enum finding {
     FINDING_UNVERIFIED, // the capture did not see it
     FINDING_DIFFERENT,
     FINDING_UNEXPECTED, // only the capture has it
+    FINDING_SURPLUS,    // only the static side has it, and culling does not explain that
 };
 
 struct verdict {
     enum finding finding;
-    const struct entry *captured, *assembled; // one may be NULL
+    const char *name;
+    const char *remark;                       // why it differs, where the numbers do not show it; or NULL
+    const struct entry *captured, *assembled; // either may be NULL
     struct entry_gap gap;
 };
 
@@ -37,12 +40,9 @@ struct comparison compare_linked(struct pool *pool, const struct placement *capt
                                  const struct placement *assembled, const struct link *link,
                                  struct tolerance tolerance);
 
-static inline const char *verdict_name(const struct verdict *verdict) {
-    return verdict->captured ? verdict->captured->name : verdict->assembled->name;
-}
-
 static inline bool verdict_differs(const struct verdict *verdict) {
-    return verdict->finding == FINDING_DIFFERENT || verdict->finding == FINDING_UNEXPECTED;
+    return verdict->finding == FINDING_DIFFERENT || verdict->finding == FINDING_UNEXPECTED ||
+           verdict->finding == FINDING_SURPLUS;
 }
 
 #endif

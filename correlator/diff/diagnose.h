@@ -12,9 +12,10 @@ struct diagnosis {
     struct entry_gap remaining;   // the largest error then
 };
 
-// `assembled` is as it was given. `rigs` is the ship whose rigs gave it, or NULL: then mistakes are also
-// tried on each node, which tells those under a turned parent too.
+// `assembled` is as it was given. With `rigs`, a ship that has them and whose meshes are loaded, mistakes are
+// also tried on each node, which tells those under a turned parent: as made in the rigs if they gave
+// `assembled`, and otherwise as made by an assembler that read them.
 struct diagnosis diagnose(struct pool *pool, const struct comparison *comparison,
-                          const struct placement *assembled, const struct ship *rigs);
+                          const struct placement *assembled, const struct ship *rigs, bool from_rigs);
 
 #endif

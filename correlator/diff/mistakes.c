@@ -13,7 +13,7 @@ static bool is_order(const int order[3], int a, int b, int c) {
 static void list_euler(struct pool *pool, mistake_list *mistakes) {
     for (int a = 0; a < 6; a++)
         for (int o = 0; o < 6; o++) {
-            struct mistake mistake = {.kind = MISTAKE_EULER};
+            struct mistake mistake = {.kind = MISTAKE_EULER, .signs = {1, 1, 1}};
             memcpy(mistake.order, ORDERS[o], sizeof mistake.order);
             memcpy(mistake.angles, ORDERS[a], sizeof mistake.angles);
             if (a || !is_order(mistake.order, 1, 0, 2))
@@ -45,7 +45,13 @@ mistake_list mistakes_list(struct pool *pool, double scale) {
     for (int whole = 0; whole < 2 && scale > 0 && isfinite(scale); whole++)
         LIST_ADD(pool, mistakes, (struct mistake){.kind = MISTAKE_SCALE, .factor = scale, .turns = whole});
     list_axes(pool, &mistakes);
-    for (int shifted = 1; shifted <= 3; shifted++)
+    for (int s = 1; s < 8; s++)
+        LIST_ADD(pool, mistakes,
+                 (struct mistake){MISTAKE_EULER,
+                                  {1, 0, 2},
+                                  {0, 1, 2},
+                                  .signs = {s & 1 ? -1 : 1, s & 2 ? -1 : 1, s & 4 ? -1 : 1}});
+    for (int shifted = 0; shifted <= 3; shifted++)
         LIST_ADD(pool, mistakes, (struct mistake){.kind = MISTAKE_SHIFT, .shifted = shifted});
     return mistakes;
 }
@@ -58,6 +64,10 @@ static bool is_shift(const struct mistake *mistake) {
 
 const char *mistake_word(const struct mistake *mistake) {
     static const char *const words[] = {"transposed", "degrees", "euler_order", "axes", "scale"};
+    if (mistake->kind == MISTAKE_SHIFT && !mistake->shifted)
+        return "collapsed_twins";
+    if (mistake->kind == MISTAKE_EULER && !is_order(mistake->signs, 1, 1, 1))
+        return "axes";
     return is_shift(mistake) ? "shifted_channels" : words[mistake->kind];
 }
 
@@ -82,6 +92,10 @@ static const char *describe_axes(struct pool *pool, const struct mistake *mistak
 
 static const char *describe_euler(struct pool *pool, const struct mistake *mistake) {
     const int *order = mistake->order, *angles = mistake->angles;
+    const int *signs = mistake->signs;
+    if (!is_order(signs, 1, 1, 1))
+        return pool_format(pool, "angles are negated, as in the other handedness:%s%s%s",
+                           signs[1] < 0 ? " RY" : "", signs[0] < 0 ? " RX" : "", signs[2] < 0 ? " RZ" : "");
     const char *text = "another Euler order:";
     if (!is_order(order, 1, 0, 2))
         text = pool_format(pool, "%s the static side has R%c * R%c * R%c for Ry * Rx * Rz%s", text,
@@ -94,6 +108,8 @@ static const char *describe_euler(struct pool *pool, const struct mistake *mista
 }
 
 const char *mistake_describe(struct pool *pool, const struct mistake *mistake) {
+    if (mistake->kind == MISTAKE_SHIFT && !mistake->shifted)
+        return "TX is lost, so twins are collapsed on the centreline";
     if (is_shift(mistake))
         return "the channels are shifted by one: TY is read as X";
     switch (mistake->kind) {
@@ -166,7 +182,7 @@ static affine read_channels(const struct mistake *mistake, const double channels
         if (mistake->kind == MISTAKE_DEGREES)
             changed[3 + i] *= factor;
         if (mistake->kind == MISTAKE_EULER)
-            changed[undo ? from : to] = channels[undo ? to : from];
+            changed[undo ? from : to] = mistake->signs[i] * channels[undo ? to : from];
     }
     return mistake->kind == MISTAKE_EULER ? compose(changed, mistake->order) : affine_from_channels(changed);
 }
@@ -185,12 +201,24 @@ affine mistake_make(const struct mistake *mistake, const affine *pose) {
             made.m[i / 4][i % 4] *= i % 4 == 3 || mistake->turns ? mistake->factor : 1;
         return made;
     case MISTAKE_SHIFT:
+        made.m[0][3] = 0;
         for (int i = 0; i < mistake->shifted; i++)
             made.m[i][3] = channels[i + 1];
         return made;
     default:
         return read_channels(mistake, channels, false);
     }
+}
+
+affine mistake_make_in_node(const double channels[9], const void *context) {
+    const struct mistake *mistake = context;
+    const double *c = channels;
+    affine pose = affine_from_channels(channels);
+    if (mistake->kind == MISTAKE_SHIFT && mistake->shifted == 3)
+        return affine_from_channels((double[]){c[1], c[2], c[3], c[4], c[5], c[6], c[7], c[8], 1});
+    return mistake->kind == MISTAKE_EULER || mistake->kind == MISTAKE_DEGREES
+               ? read_channels(mistake, channels, false)
+               : mistake_make(mistake, &pose);
 }
 
 affine mistake_undo_in_node(const double channels[9], const void *context) {
@@ -207,7 +235,9 @@ affine mistake_undo_in_node(const double channels[9], const void *context) {
         if (mistake->shifted == 3)
             return affine_from_channels((double[]){0, channels[0], channels[1], channels[2], channels[3],
                                                    channels[4], channels[5], channels[6], channels[7]});
-        return with_basis(&pose, (vec3){{0, channels[0], channels[mistake->shifted == 2 ? 1 : 2]}});
+        return !mistake->shifted
+                   ? pose
+                   : with_basis(&pose, (vec3){{0, channels[0], channels[mistake->shifted == 2 ? 1 : 2]}});
     default:
         return read_channels(mistake, channels, true);
     }

@@ -20,7 +20,7 @@ struct mistake {
     int signs[3];
     bool moves, turns; // axes: it is made in translations, in bases
     bool one_sided;    // axes: the basis is multiplied on the left alone
-    int shifted;       // how many of the translation's channels
+    int shifted;       // how many of the translation's channels; 0: TX is lost, and no more
     double factor;
 };
 
@@ -33,6 +33,8 @@ const char *mistake_describe(struct pool *pool, const struct mistake *mistake);
 
 // What the mistake makes of a true pose. It loses information, so it is made again, not undone.
 affine mistake_make(const struct mistake *mistake, const affine *pose);
+// What the mistake (`context`) makes of a node: a channel_reading.
+affine mistake_make_in_node(const double channels[9], const void *context);
 // A node's matrix if its channels were written with the mistake (`context`): a channel_reading.
 affine mistake_undo_in_node(const double channels[9], const void *context);
 

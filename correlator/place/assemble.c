@@ -104,7 +104,7 @@ struct placement assemble_as(struct pool *pool, const struct ship *ship, channel
     return placement;
 }
 
-static affine read_as_defined(const double channels[9], const void *context) {
+affine channels_as_defined(const double channels[9], const void *context) {
     (void)context;
     return affine_from_channels(channels);
 }
@@ -114,7 +114,7 @@ bool assemble(struct pool *pool, struct ship *ship, struct placement *placement,
         return FAIL(error, "%s: the ship has no `rigs:` to assemble", ship->path);
     if (!ship_load_meshes(pool, ship, error))
         return false;
-    *placement = assemble_as(pool, ship, read_as_defined, NULL);
+    *placement = assemble_as(pool, ship, channels_as_defined, NULL);
     if (!placement->entries.count)
         return FAIL(error, "%s:%zu: no node of the root rig '%s' has a part", ship->path,
                     ship->rigs.items[0].line, ship->rigs.items[0].name);
@@ -133,6 +133,15 @@ bool assemble(struct pool *pool, struct ship *ship, struct placement *placement,
                  "is given",
                  entry->name);
     }
+    bool *mounted = POOL_NEW(pool, bool, ship->rigs.count);
+    for (size_t r = 0; r < ship->rigs.count; r++)
+        for (size_t i = 0; i < ship->rigs.items[r].nodes.count; i++)
+            if (ship->rigs.items[r].nodes.items[i].mount != NONE)
+                mounted[ship->rigs.items[r].nodes.items[i].mount] = true;
+    for (size_t r = 1; r < ship->rigs.count; r++)
+        if (!mounted[r])
+            WARN("%s:%zu: nothing mounts the rig '%s'; only the first rig is the root", ship->path,
+                 ship->rigs.items[r].line, ship->rigs.items[r].name);
     if (!placement->reference)
         WARN("the reference part %s stands in no node, so the assembly is in the root rig's frame",
              ship->parts.items[ship->reference].name);

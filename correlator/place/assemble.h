@@ -10,7 +10,8 @@ bool assemble(struct pool *pool, struct ship *ship, struct placement *placement,
 
 // Another way to turn a node's nine channels into its matrix.
 typedef affine channel_reading(const double channels[9], const void *context);
-// For a ship that has been assembled already. Says nothing.
+channel_reading channels_as_defined;
+// For a ship with rigs, whose meshes are loaded. Says nothing.
 struct placement assemble_as(struct pool *pool, const struct ship *ship, channel_reading *read,
                              const void *context);
 

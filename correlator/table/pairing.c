@@ -34,6 +34,11 @@ static double turned_basis_gap(const struct entry *a, const struct entry *b) {
     for (int i = 0; i < 3; i++)
         gap = fmax(gap,
                    fabs(vec3_length(affine_column(&a->pose, i)) - vec3_length(affine_column(&b->pose, i))));
+    // However it elevates, it does not hang upside down.
+    affine motion = a->has_axis ? carry(a, b) : carry(b, a);
+    vec3 axis = a->has_axis ? a->axis : b->axis;
+    if ((a->has_axis || b->has_axis) && vec3_dot(affine_turn(&motion, axis), axis) < -0.5)
+        return 2;
     // A gun that showed one axis may have a second, so only two stated axes are held against each other.
     return a->has_axis && b->has_axis ? fmax(gap, vec3_length(vec3_cross(a->axis, b->axis))) : gap;
 }

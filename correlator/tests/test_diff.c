@@ -146,6 +146,9 @@ START_TEST(what_was_culled_is_unverified) {
     ASSERT_CONTAINS(RUN("shipcap", "diff", scratch_path("captured.yaml"), scratch_path("static.yaml")).out,
                     "7 of 8 verified");
     ck_assert_int_eq(diff(&culled, &right, "--require-all").status, 1);
+    struct side doubled = right;
+    doubled.poses[GUN_L] = right.poses[GUN_R];
+    ck_assert_str_eq(diff(&culled, &doubled, NULL).differences, " gun");
     culled.absent = ~1u;
     ck_assert_int_eq(diff(&culled, &right, NULL).status, 1);
 }
@@ -158,6 +161,17 @@ START_TEST(a_turret_is_compared_by_its_pivot) {
     ck_assert_int_eq(diff(&captured, &assembled, NULL).status, 0);
     captured.poses[GUN_L].m[2][3] += 5;
     ck_assert_str_eq(diff(&captured, &assembled, NULL).differences, " gun");
+}
+END_TEST
+
+START_TEST(an_undecided_part_that_the_static_side_lacks_differs) {
+    const char *block = "- {ship: s, reference: a, parts: [{name: a, translation: [0, 0, 0]}, {name: b, "
+                        "translation: [9, 0, 0]}]%s}\n";
+    struct run run = RUN("shipcap", "diff",
+                         scratch_write("a.yaml", FORMAT(block, ", undecided: [{name: gun, reason: far}]")),
+                         scratch_write("b.yaml", FORMAT(block, "")), "--json");
+    ck_assert_int_eq(run.status, 1);
+    ck_assert_str_eq(answer_of(run).differences, " gun");
 }
 END_TEST
 
@@ -277,10 +291,13 @@ START_TEST(a_mistake_in_nested_rigs_is_named) {
 END_TEST
 
 int main(void) {
-    const TTest *const tests[] = {
-        tolerances_have_defaults_and_flags, what_was_culled_is_unverified,
-        a_turret_is_compared_by_its_pivot,  two_tables_are_compared_for_every_shared_ship,
-        the_demos_rigs_equal_its_capture,   a_mistake_in_nested_rigs_is_named};
+    const TTest *const tests[] = {an_undecided_part_that_the_static_side_lacks_differs,
+                                  tolerances_have_defaults_and_flags,
+                                  what_was_culled_is_unverified,
+                                  a_turret_is_compared_by_its_pivot,
+                                  two_tables_are_compared_for_every_shared_ship,
+                                  the_demos_rigs_equal_its_capture,
+                                  a_mistake_in_nested_rigs_is_named};
     const struct loop_test loops[] = {{equal_sides_pass_in_any_frame, 4},
                                       {the_one_wrong_part_is_named_even_the_reference, 2 * (size_t)INSTANCES},
                                       {each_planted_mistake_is_named, 2 * COUNT_OF(PLANTED)},
