@@ -6,7 +6,7 @@
 #include <string.h>
 
 enum { MAX_TOKENS = 5, MAX_FLOW = 64, EXEC_LENGTH = 6, INSTRUCTION_BYTES = 12 };
-enum { FLOW_EXEC = 1, FLOW_EXEC_END = 2, FLOW_ALLOC = 12 };
+enum { FLOW_EXEC = 1, FLOW_EXEC_END = 2, FLOW_EXEC_IF = 3, FLOW_ALLOC = 12 };
 enum { VECTOR_MAX = 2, SCALAR_RETAIN_PREVIOUS = 50, EXPORT_POSITION = 62 };
 
 typedef struct {
@@ -20,12 +20,18 @@ static const Name VECTOR_OPERATIONS[3][8] = {
     {{"add", 0}, {"mul", 1}, {"max", 2}, {"min", 3}, {"dp4", 15}, {"dp3", 16}},
     {{"mad", 11}},
 };
-static const Name SCALAR_OPERATIONS[] = {{"exp", 14}, {"rsq", 22}, {"sqrt", 40}, {"sin", 48}, {0}};
+static const Name SCALAR_OPERATIONS[] = {{"exp", 14}, {"rsq", 22},  {"sqrt", 40},
+                                         {"sin", 48}, {"mova", 23}, {0}};
 static const Name ALLOCATIONS[] = {{"position", 1}, {"interpolators", 2}, {"colors", 2}, {0}};
-// As they stand in a fetch's second word: the format at bit 16, and "signed" at bit 12.
-static const Name FORMATS[] = {
-    {"ubyte4n", 6 << 16},           {"dec3n", 7 << 16 | 1 << 12},   {"short2n", 25 << 16 | 1 << 12},
-    {"float2", 37 << 16 | 3 << 12}, {"float3", 57 << 16 | 3 << 12}, {0}};
+// As they stand in a fetch's second word: the format at bit 16, "signed" at bit 12, and "integer" at 13.
+static const Name FORMATS[] = {{"ubyte4n", 6 << 16},
+                               {"dec3n", 7 << 16 | 1 << 12},
+                               {"short2n", 25 << 16 | 1 << 12},
+                               {"float2", 37 << 16 | 3 << 12},
+                               {"float3", 57 << 16 | 3 << 12},
+                               {"short4n", 26 << 16 | 1 << 12},
+                               {"ubyte4", 6 << 16 | 1 << 13},
+                               {0}};
 
 typedef struct {
     char text[80];
@@ -33,9 +39,15 @@ typedef struct {
     int count;
 } Line;
 
+typedef struct {
+    bool applies, wanted;
+    uint32_t boolean;
+} Condition;
+
 // A control flow instruction: a run of up to six instructions, or an allocation.
 typedef struct {
     uint32_t opcode, allocation, first, count, sequence;
+    Condition condition;
 } Flow;
 
 typedef struct {
@@ -43,12 +55,14 @@ typedef struct {
     size_t flow_count;
     Blob instructions;
     bool after_fetch;
+    Condition condition; // for the instructions to come
+    bool exec_is_open;
 } Program;
 
 typedef struct {
     char file; // 'r', 'c' or 'o'
     uint32_t index;
-    bool negated;
+    bool negated, relative;
     const char *components;
 } Operand;
 
@@ -73,7 +87,7 @@ static uint32_t code_of(const Line *line, const Name *names, const char *name) {
 static uint32_t number(const Line *line, const char *text) {
     char *end;
     unsigned long value = strtoul(text, &end, 10);
-    if (end == text || (*end && *end != '.') || value > 255)
+    if (end == text || (*end && *end != '.' && strncmp(end, "[a0]", 4) != 0) || value > 255)
         reject(line);
     return (uint32_t)value;
 }
@@ -87,7 +101,8 @@ static Operand parse_operand(const Line *line, int token, const char *files) {
         reject(line);
     operand.index =
         strncmp(text, "oPos", 4) == 0 ? EXPORT_POSITION : number(line, text + 1 + (text[1] == 'C'));
-    if (operand.file != 'c' && operand.index > 63)
+    operand.relative = strchr(text, '[') != NULL;
+    if (operand.file != 'c' && (operand.index > 63 || operand.relative))
         reject(line);
     return operand;
 }
@@ -120,15 +135,18 @@ static Flow *add_flow(Program *program, Flow flow) {
     if (program->flow_count == MAX_FLOW)
         title_fail("a shader has more than %d control flow instructions", MAX_FLOW);
     program->flow[program->flow_count] = flow;
+    program->exec_is_open = flow.opcode != FLOW_ALLOC;
     return &program->flow[program->flow_count++];
 }
 
 static Flow *open_exec(Program *program) {
     Flow *last = program->flow_count ? &program->flow[program->flow_count - 1] : NULL;
-    if (last && last->opcode == FLOW_EXEC && last->count < EXEC_LENGTH)
+    if (last && program->exec_is_open && last->count < EXEC_LENGTH)
         return last;
     uint32_t first = (uint32_t)(program->instructions.size / INSTRUCTION_BYTES);
-    return add_flow(program, (Flow){.opcode = FLOW_EXEC, .first = first});
+    return add_flow(program, (Flow){.opcode = program->condition.applies ? FLOW_EXEC_IF : FLOW_EXEC,
+                                    .first = first,
+                                    .condition = program->condition});
 }
 
 // The sequence has two bits for each instruction: "is a fetch", and "wait for the fetches before it".
@@ -156,6 +174,10 @@ static void set_source(uint32_t words[3], const Line *line, int token, int slot)
     Operand source = parse_operand(line, token, "rc");
     words[1] |= relative_swizzle(line, &source) << 8 * slot | (uint32_t)source.negated << (24 + slot);
     words[2] |= source.index << 8 * slot;
+    // Bit 31 makes an instruction's first constant relative, and bit 30 its others; bit 29 picks a0.
+    bool first_constant = words[2] >> 29 == 7;
+    if (source.relative)
+        words[1] |= 1U << (first_constant ? 31 : 30) | 1U << 29;
     if (source.file == 'c')
         words[2] &= ~(1U << (29 + slot));
 }
@@ -185,6 +207,19 @@ static void add_alu(Program *program, Line *line) {
     add_instruction(program, words, false);
 }
 
+static void set_condition(Program *program, const Line *line) {
+    Condition *condition = &program->condition;
+    if (strcmp(line->tokens[0], "if") == 0 && !condition->applies && line->tokens[1][0] == 'b')
+        *condition = (Condition){true, true, number(line, line->tokens[1] + 1)};
+    else if (strcmp(line->tokens[0], "else") == 0 && condition->wanted)
+        condition->wanted = false;
+    else if (strcmp(line->tokens[0], "endif") == 0 && condition->applies)
+        *condition = (Condition){0};
+    else
+        reject(line);
+    program->exec_is_open = false;
+}
+
 static void add_line(Program *program, const char *text, size_t length) {
     Line line = {0};
     snprintf(line.text, sizeof line.text, "%.*s", (int)length, text);
@@ -195,6 +230,8 @@ static void add_line(Program *program, const char *text, size_t length) {
                  (Flow){.opcode = FLOW_ALLOC, .allocation = code_of(&line, ALLOCATIONS, line.tokens[1])});
     else if (strncmp(line.tokens[0], "vfetch", 6) == 0)
         add_fetch(program, &line, strcmp(line.tokens[0], "vfetch_mini") == 0);
+    else if (line.count < 3)
+        set_condition(program, &line);
     else
         add_alu(program, &line);
 }
@@ -205,7 +242,9 @@ static uint64_t encode_flow(const Flow *flow, uint32_t base) {
     if (flow->count == 0)
         return opcode | (uint64_t)flow->allocation << 41;
     uint64_t predicate_clean = UINT64_C(1) << 41;
-    return opcode | predicate_clean | flow->sequence << 16 | flow->count << 12 | (base + flow->first);
+    uint64_t condition = (uint64_t)flow->condition.boolean << 34 | (uint64_t)flow->condition.wanted << 42;
+    return opcode | (flow->condition.applies ? condition : predicate_clean) | flow->sequence << 16 |
+           flow->count << 12 | (base + flow->first);
 }
 
 Blob assemble_shader(const char *source) {
@@ -216,7 +255,7 @@ Blob assemble_shader(const char *source) {
         source += length + (source[length] == '\n');
     }
     if (program.flow_count == 0 || program.flow[program.flow_count - 1].opcode != FLOW_EXEC)
-        title_fail("a shader must end with an instruction");
+        title_fail("a shader must end with an instruction that always runs");
     program.flow[program.flow_count - 1].opcode = FLOW_EXEC_END;
 
     Blob microcode = {0};

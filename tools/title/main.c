@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 typedef struct {
-    const char *xex, *truth, *meshes, *capture, *frame;
+    const char *xex, *truth, *meshes, *capture, *frame, *shader;
 } Options;
 
 static void print_usage(FILE *stream) {
@@ -18,6 +18,8 @@ static void print_usage(FILE *stream) {
             "  --meshes DIR    the ship's meshes, as OBJ files\n"
             "  --capture DIR   a capture of the title, made by the hook with no emulator\n"
             "  --frame N       the frame at which --capture starts, from 0 (the default) to %d\n"
+            "  --shader NAME   the shape of the vertex shaders, for --xex, --capture and --truth\n"
+            "  --list-shaders  the names that --shader takes\n"
             "  --help          this text\n",
             FRAME_COUNT - 1);
 }
@@ -28,21 +30,28 @@ static _Noreturn void reject_usage(void) {
 }
 
 static Options parse_options(int argc, char **argv) {
-    enum { HELP = 5 };
+    enum { HELP = 6, LIST_SHADERS };
     static const struct option NAMES[] = {{"xex", required_argument, NULL, 0},
                                           {"truth", required_argument, NULL, 1},
                                           {"meshes", required_argument, NULL, 2},
                                           {"capture", required_argument, NULL, 3},
                                           {"frame", required_argument, NULL, 4},
+                                          {"shader", required_argument, NULL, 5},
+                                          {"list-shaders", no_argument, NULL, LIST_SHADERS},
                                           {"help", no_argument, NULL, HELP},
                                           {0}};
     Options options = {0};
-    const char **values[] = {&options.xex, &options.truth, &options.meshes, &options.capture, &options.frame};
+    const char **values[] = {&options.xex,     &options.truth, &options.meshes,
+                             &options.capture, &options.frame, &options.shader};
     for (int option; (option = getopt_long(argc, argv, "", NAMES, NULL)) != -1;) {
         if (option == '?')
             reject_usage();
         if (option == HELP) {
             print_usage(stdout);
+            exit(0);
+        }
+        if (option == LIST_SHADERS) {
+            variants_print(stdout);
             exit(0);
         }
         if (!*optarg)
@@ -69,15 +78,18 @@ static int parse_frame(const char *text) {
 int main(int argc, char **argv) {
     Options options = parse_options(argc, argv);
     int frame = options.frame ? parse_frame(options.frame) : 0;
+    const Variant *variant = options.shader ? variant_find(options.shader) : variant_default();
+    if (!variant)
+        title_fail("there is no shader \"%s\"; see --list-shaders", options.shader);
     if (options.xex)
-        output_xex(options.xex);
+        output_xex(options.xex, variant);
     if (options.truth)
-        output_truth(options.truth);
+        output_truth(options.truth, variant);
     if (options.meshes)
         output_meshes(options.meshes);
     if (options.capture) {
         Rendering rendering;
-        render_loop(&rendering);
+        render_loop(&rendering, variant);
         burst_capture(&rendering, frame, options.capture);
         free(rendering.data.bytes);
     }

@@ -39,11 +39,11 @@ static void output_close(Output *output) {
     title_fail("%s: %s", output->path, strerror(cause));
 }
 
-void output_xex(const char *path) {
+void output_xex(const char *path, const Variant *variant) {
     Output output;
     output_open(&output, path);
     Rendering rendering;
-    render_loop(&rendering);
+    render_loop(&rendering, variant);
     Blob code = powerpc_program(&rendering), file = xex_file(&code, &rendering.data);
     fwrite(file.bytes, 1, file.size, output.stream);
     free(file.bytes);
@@ -73,14 +73,18 @@ static json_t *json_instance(const Instance *instance) {
                      "mirrored", matrix_determinant(placement) < 0, "articulated", false);
 }
 
-void output_truth(const char *path) {
+void output_truth(const char *path, const Variant *variant) {
     Ship ship = ship_assemble();
-    json_t *parts = json_array();
-    for (size_t i = 0; i < SHIP_INSTANCE_COUNT; i++)
-        json_array_append_new(parts, json_instance(&ship.instances[i]));
-    bool whole = json_array_size(parts) == SHIP_INSTANCE_COUNT;
-    json_t *table =
-        json_pack("[{ss ss so}]", "ship", SHIP_ID, "reference", ship.instances[0].name, "parts", parts);
+    json_t *parts = json_array(), *missing = variant->bridge ? json_array() : NULL;
+    for (const Instance *instance = ship.instances; instance < ship.instances + SHIP_INSTANCE_COUNT;
+         instance++)
+        if (variant->bridge && instance->mesh == BRG_01)
+            json_array_append_new(missing, json_string(instance->name));
+        else
+            json_array_append_new(parts, json_instance(instance));
+    bool whole = json_array_size(parts) + json_array_size(missing) == SHIP_INSTANCE_COUNT;
+    json_t *table = json_pack("[{ss ss so so*}]", "ship", SHIP_ID, "reference", ship.instances[0].name,
+                              "parts", parts, "missing", missing);
     char *text = json_dumps(table, JSON_INDENT(2) | JSON_REAL_PRECISION(13));
     json_decref(table);
     if (!whole || !text)

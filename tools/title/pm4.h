@@ -34,12 +34,13 @@ typedef enum {
     PM4_DRAW_INDX = 0x22,
     PM4_IM_LOAD = 0x27,
     PM4_SET_CONSTANT = 0x2D,
+    PM4_LOAD_ALU_CONSTANT = 0x2F,
     PM4_DRAW_INDX_2 = 0x36,
     PM4_INDIRECT_BUFFER = 0x3F,
 } Pm4Opcode;
 
 // The top half of SET_CONSTANT's first word, and the low bits of IM_LOAD's.
-enum { PM4_FLOAT_CONSTANT = 0, PM4_FETCH_CONSTANT = 1 };
+enum { PM4_FLOAT_CONSTANT = 0, PM4_FETCH_CONSTANT = 1, PM4_BOOLEAN_CONSTANT = 2 };
 enum { PM4_VERTEX_SHADER = 0, PM4_PIXEL_SHADER = 1 };
 
 // The header of a type 3 packet that has `count` words after it.

@@ -17,10 +17,13 @@ typedef struct {
     Span vertices, indices;
     uint32_t index_count;
     Layout layout;
+    Bounds bounds;
+    const Technique *technique;
+    Span shaders[SHADING_COUNT], defined;
 } Model;
 
 typedef struct {
-    Model models[MODEL_COUNT];
+    Model models[MODEL_COUNT], sparks;
     Span vertex_shaders[SHADING_COUNT][LAYOUT_COUNT], pixel_shaders[SHADING_COUNT], screen_rectangle;
 } Resources;
 
@@ -36,11 +39,13 @@ Span render_store(Rendering *rendering, Blob bytes) {
     return span;
 }
 
-static Model store_model(Rendering *rendering, int index) {
-    Mesh mesh = scene_model(index);
+// Frees the mesh.
+static Model store_model(Rendering *rendering, Mesh mesh, const Technique *technique, Layout layout) {
     Model model = {.index_count = (uint32_t)mesh.index_count,
-                   .layout = scene_model_is_large(index) ? LAYOUT_WIDE : LAYOUT_PACKED};
-    model.vertices = render_store(rendering, shaders_vertex_buffer(&mesh, model.layout));
+                   .layout = layout,
+                   .bounds = vertices_bounds(&mesh),
+                   .technique = technique};
+    model.vertices = render_store(rendering, vertices_buffer(&mesh, technique->encoding, layout));
     Blob indices = {0};
     for (size_t i = 0; i < mesh.index_count; i++)
         blob_append(&indices, (uint8_t[]){(uint8_t)(mesh.indices[i] >> 8), (uint8_t)mesh.indices[i]}, 2);
@@ -49,15 +54,44 @@ static Model store_model(Rendering *rendering, int index) {
     return model;
 }
 
-static void store_resources(Rendering *rendering, Resources *resources) {
-    for (int model = 0; model < MODEL_COUNT; model++)
-        resources->models[model] = store_model(rendering, model);
+static void store_models(Rendering *rendering, Resources *resources, const Variant *variant) {
+    for (int model = 0; model < MODEL_COUNT; model++) {
+        bool special = variant->bridge && model / LEVEL_COUNT == BRG_01;
+        resources->models[model] =
+            store_model(rendering, scene_model(model), special ? variant->bridge : variant->usual,
+                        scene_model_is_large(model) ? LAYOUT_WIDE : LAYOUT_PACKED);
+    }
+    if (variant->sparks)
+        resources->sparks = store_model(rendering, scene_sparks(), variant->sparks, LAYOUT_PACKED);
+}
+
+// Models of the usual technique share their microcode.
+static void give_shaders(Rendering *rendering, const Resources *resources, const Variant *variant,
+                         Model *model) {
+    for (Shading shading = 0; shading < SHADING_COUNT; shading++)
+        model->shaders[shading] =
+            model->technique == variant->usual
+                ? resources->vertex_shaders[shading][model->layout]
+                : render_store(rendering, shaders_vertex_microcode(model->technique, shading, model->layout));
+    if (model->technique->defined.count) {
+        Blob defined = {0};
+        constants_write(&defined, &model->technique->defined);
+        model->defined = render_store(rendering, defined);
+    }
+}
+
+static void store_resources(Rendering *rendering, Resources *resources, const Variant *variant) {
+    store_models(rendering, resources, variant);
     for (Shading shading = 0; shading < SHADING_COUNT; shading++) {
         resources->pixel_shaders[shading] = render_store(rendering, shaders_pixel_microcode(shading));
         for (Layout layout = 0; layout < LAYOUT_COUNT; layout++)
             resources->vertex_shaders[shading][layout] =
-                render_store(rendering, shaders_vertex_microcode(shading, layout));
+                render_store(rendering, shaders_vertex_microcode(variant->usual, shading, layout));
     }
+    for (int model = 0; model < MODEL_COUNT; model++)
+        give_shaders(rendering, resources, variant, &resources->models[model]);
+    if (variant->sparks)
+        give_shaders(rendering, resources, variant, &resources->sparks);
     Blob corners = {0};
     uint32_t right = float_bits(SCREEN_WIDTH), bottom = float_bits(SCREEN_HEIGHT);
     blob_words(&corners, WORDS(0, 0, right, 0, right, bottom));
@@ -71,8 +105,7 @@ static void set_register(Blob *commands, uint32_t index, uint32_t value) {
 static void set_constants(Blob *commands, uint32_t first, Constants constants) {
     blob_words(commands, WORDS(pm4_header(PM4_SET_CONSTANT, 1 + 4 * constants.count),
                                PM4_FLOAT_CONSTANT << 16 | 4 * first));
-    for (size_t i = 0; i < 4 * constants.count; i++)
-        blob_word(commands, float_bits(constants.values[i / 4][i % 4]));
+    constants_write(commands, &constants);
 }
 
 static void set_vertices(Blob *commands, uint32_t fetch_constant, Span vertices) {
@@ -106,15 +139,30 @@ static void set_pixel_shader(Blob *commands, const Resources *resources, Shading
     set_constants(commands, FIRST_PIXEL_CONSTANT, shaders_pixel_constants(shading));
 }
 
-static void add_draw(Blob *commands, const Resources *resources, Shading shading, const Draw *draw,
-                     Vector eye) {
-    const Model *model = &resources->models[draw->model];
-    Span shader = resources->vertex_shaders[shading][model->layout];
+static void set_technique_constants(Blob *commands, const Model *model, const Draw *draw) {
+    const Technique *technique = model->technique;
+    // As Direct3D does with a shader's literals, these come from memory.
+    if (model->defined.words)
+        pm4_packet(commands, PM4_LOAD_ALU_CONSTANT,
+                   WORDS(model->defined.address,
+                         PM4_FLOAT_CONSTANT << 16 | (4 * FIRST_PIXEL_CONSTANT - model->defined.words),
+                         model->defined.words));
+    if (technique->constants)
+        set_constants(commands, technique->first, technique->constants(draw, model->bounds));
+    if (technique->branch)
+        pm4_packet(commands, PM4_SET_CONSTANT,
+                   WORDS(PM4_BOOLEAN_CONSTANT << 16 | BRANCH_BOOLEAN / 32, (uint32_t)technique->branch(draw)
+                                                                               << BRANCH_BOOLEAN % 32));
+}
+
+static void add_draw(Blob *commands, const Model *model, Shading shading, const Draw *draw, Vector eye) {
+    Span shader = model->shaders[shading];
     // The sky is seen from inside, and a mirroring matrix turns a mesh inside out.
     bool inside = draw->look == LOOK_SKY || matrix_determinant(draw->world) < 0;
     set_register(commands, PA_SU_SC_MODE_CNTL, FRONT_IS_CLOCKWISE | (inside ? CULL_FRONT : CULL_BACK));
     pm4_packet(commands, PM4_IM_LOAD, WORDS(shader.address | PM4_VERTEX_SHADER, shader.words));
-    set_constants(commands, 0, shaders_vertex_constants(shading, draw, eye));
+    set_constants(commands, 0, shaders_vertex_constants(model->technique, shading, draw, eye));
+    set_technique_constants(commands, model, draw);
     set_vertices(commands, MESH_FETCH_CONSTANT, model->vertices);
     pm4_packet(commands, PM4_DRAW_INDX,
                WORDS(0, TRIANGLE_LIST | model->index_count << 16, model->indices.address,
@@ -127,7 +175,7 @@ static void add_depth_pass(Blob *commands, const Resources *resources, const Fra
     set_register(commands, RB_DEPTHCONTROL, DEPTH_TEST | DEPTH_WRITE);
     for (const Draw *draw = frame->draws; draw < frame->draws + frame->draw_count; draw++)
         if (draw->look != LOOK_SKY && draw->look != LOOK_HUD)
-            add_draw(commands, resources, SHADING_DEPTH, draw, frame->eye);
+            add_draw(commands, &resources->models[draw->model], SHADING_DEPTH, draw, frame->eye);
 }
 
 // Sorted by shader, as an engine would, so the draws come in another order than in the depth pass.
@@ -143,8 +191,15 @@ static void add_colour_pass(Blob *commands, const Resources *resources, const Fr
         set_pixel_shader(commands, resources, SHADINGS[look]);
         for (const Draw *draw = frame->draws; draw < frame->draws + frame->draw_count; draw++)
             if (draw->look == look)
-                add_draw(commands, resources, SHADINGS[look], draw, frame->eye);
+                add_draw(commands, &resources->models[draw->model], SHADINGS[look], draw, frame->eye);
     }
+}
+
+// They trail the ship, so they have the matrix of its reference part.
+static void add_sparks(Blob *commands, const Resources *resources, const Frame *frame) {
+    set_register(commands, RB_DEPTHCONTROL, DEPTH_TEST);
+    set_pixel_shader(commands, resources, SHADING_SUN);
+    add_draw(commands, &resources->sparks, SHADING_SUN, &frame->draws[0], frame->eye);
 }
 
 // A resolve is a rectangle drawn in copy mode. It copies EDRAM to the front buffer, and clears it for the
@@ -159,10 +214,10 @@ static void add_resolve(Blob *commands, const Resources *resources) {
     pm4_packet(commands, PM4_DRAW_INDX_2, WORDS(RECTANGLE_LIST | AUTO_INDEX | 3 << 16));
 }
 
-void render_loop(Rendering *rendering) {
+void render_loop(Rendering *rendering, const Variant *variant) {
     rendering->data = (Blob){0};
-    Resources resources;
-    store_resources(rendering, &resources);
+    Resources resources = {0};
+    store_resources(rendering, &resources, variant);
     Ship ship = ship_assemble();
     for (int number = 0; number < FRAME_COUNT; number++) {
         Frame frame;
@@ -171,6 +226,8 @@ void render_loop(Rendering *rendering) {
         set_common_state(&commands);
         add_depth_pass(&commands, &resources, &frame);
         add_colour_pass(&commands, &resources, &frame);
+        if (variant->sparks)
+            add_sparks(&commands, &resources, &frame);
         add_resolve(&commands, &resources);
         rendering->frames[number] = render_store(rendering, commands);
     }

@@ -3,7 +3,7 @@
 #define SHIPCAP_TITLE_RENDER_H
 
 #include "tools/title/blob.h"
-#include "tools/title/scene.h"
+#include "tools/title/variants.h"
 
 // Guest physical addresses. The title claims everything from MEMORY_START to MEMORY_END.
 enum {
@@ -24,7 +24,7 @@ typedef struct {
     Span frames[FRAME_COUNT];
 } Rendering;
 
-void render_loop(Rendering *rendering);
+void render_loop(Rendering *rendering, const Variant *variant);
 // Moves `bytes` into the rendering's data, and frees them.
 Span render_store(Rendering *rendering, Blob bytes);
 

@@ -1,5 +1,6 @@
 #include "tools/title/scene.h"
 
+#include "tools/title/blob.h"
 #include "tools/title/shapes.h"
 
 #include <math.h>
@@ -13,7 +14,7 @@
 #define NEAR_PLANE 200.0
 #define FAR_PLANE 100000.0
 
-enum { ROCK_COUNT = 7 };
+enum { ROCK_COUNT = 7, SPARK_COUNT = 12 };
 
 static Mesh tug_mesh(void) {
     Mesh tug = loft_mesh(SHAPE_TUG, LEVEL_FULL), bridge = ship_mesh(BRG_01, LEVEL_FULL);
@@ -38,6 +39,21 @@ static Mesh unshuffled_model(int model) {
 Mesh scene_model(int model) {
     Mesh mesh = unshuffled_model(model);
     mesh_shuffle(&mesh);
+    return mesh;
+}
+
+Mesh scene_sparks(void) {
+    static const Vector SQUARE[] = {{-1, -1, 0}, {-1, 1, 0}, {1, 1, 0}, {1, -1, 0}};
+    Mesh mesh = {0};
+    for (int spark = 0; spark < SPARK_COUNT; spark++) {
+        mesh_add_facet(&mesh, SQUARE, COUNT_OF(SQUARE), 0xFFFFB060);
+        for (Vertex *corner = mesh.vertices + mesh.vertex_count - COUNT_OF(SQUARE);
+             corner < mesh.vertices + mesh.vertex_count; corner++) {
+            corner->u = corner->position.x;
+            corner->v = corner->position.y;
+            corner->position = (Vector){60 * sin(2.4 * spark), 60 * cos(2.4 * spark), -420 - 25.0 * spark};
+        }
+    }
     return mesh;
 }
 

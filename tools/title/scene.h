@@ -34,6 +34,8 @@ typedef struct {
 } Frame;
 
 Mesh scene_model(int model);
+// Particles behind the ship, in its space. A square's corners differ only in their texture coordinates.
+Mesh scene_sparks(void);
 // True for the hulls and the stage, whose texture coordinates need the range of floats.
 bool scene_model_is_large(int model);
 void scene_frame(const Ship *ship, int number, Frame *frame);

@@ -4,22 +4,15 @@
 
 #include <math.h>
 #include <stdio.h>
-#include <string.h>
 
 // Directions in world space, towards each.
 static const Vector SUN = {-0.58, 0.68, -0.45}, PLANET = {0.46, -0.62, 0.64};
 
 // The vertex shaders' constants:
-//   c0..c3    WorldViewProjection, by rows      c4..c6    World, by rows
+//   c0..c3    WorldViewProjection, or a decoy   c4..c6    World, by rows
 //   c7, c8    the eye and the sun, part space   c9        the planet, world space
 //   c10..c13  sun, planet, sky and glow colours c14       scale and offset of the armour plates
 //   c15       numbers
-static const char POSITION[] = "alloc position\n"
-                               "dp4 oPos.x, r1, c0\n"
-                               "dp4 oPos.y, r1, c1\n"
-                               "dp4 oPos.z, r1, c2\n"
-                               "dp4 oPos.w, r1, c3\n";
-
 static const char SUNLIGHT[] = "alloc interpolators\n"
                                "dp3_sat r5.x, r2, c8\n"
                                "mul r6, r5.x, c10\n"
@@ -149,39 +142,19 @@ static Constants sky_constants(void) {
         12};
 }
 
-static uint32_t signed_fraction(double value, int bits) {
-    return (uint32_t)lround(value * ((1 << (bits - 1)) - 1)) & ((1U << bits) - 1);
+static bool is_lit(Shading shading) {
+    return shading == SHADING_SUN || shading == SHADING_SUN_AND_PLANET;
 }
 
-// A packed attribute has X in its lowest bits, so a colour comes out as blue, green, red, glow.
-Blob shaders_vertex_buffer(const Mesh *mesh, Layout layout) {
-    Blob buffer = {0};
-    for (const Vertex *vertex = mesh->vertices; vertex < mesh->vertices + mesh->vertex_count; vertex++) {
-        Vector p = vertex->position, n = vertex->normal;
-        uint32_t normal =
-            signed_fraction(n.x, 10) | signed_fraction(n.y, 10) << 10 | signed_fraction(n.z, 10) << 20;
-        blob_words(&buffer, WORDS(float_bits(p.x), float_bits(p.y), float_bits(p.z), normal, vertex->colour));
-        if (layout == LAYOUT_WIDE)
-            blob_words(&buffer, WORDS(float_bits(vertex->u), float_bits(vertex->v)));
-        else
-            blob_word(&buffer, signed_fraction(vertex->u, 16) | signed_fraction(vertex->v, 16) << 16);
-    }
-    return buffer;
-}
-
-Blob shaders_vertex_microcode(Shading shading, Layout layout) {
-    static const char *const ATTRIBUTES = "vfetch_mini r2.xyz0, dec3n, 3\n"
-                                          "vfetch_mini r3.zyxw, ubyte4n, 4\n";
-    bool wide = layout == LAYOUT_WIDE;
+Blob shaders_vertex_microcode(const Technique *technique, Shading shading, Layout layout) {
+    Fetches fetches = vertices_fetches(technique->encoding, layout, is_lit(shading));
     char source[2048];
-    const char *position = wide ? "vfetch r1.xyz1, float3, 0, 7\n" : "vfetch r1.xyz1, float3, 0, 6\n";
-    if (shading == SHADING_DEPTH || shading == SHADING_SKY)
-        snprintf(source, sizeof source, "%s%s%s", position, POSITION,
-                 shading == SHADING_SKY ? SKY_DIRECTION : "");
-    else
-        snprintf(source, sizeof source, "%s%svfetch_mini r4.xy00, %s, 5\n%s%s%s%s", position, ATTRIBUTES,
-                 wide ? "float2" : "short2n", POSITION, SUNLIGHT,
+    if (is_lit(shading))
+        snprintf(source, sizeof source, "%s%s%s%s%s", fetches.text, technique->source, SUNLIGHT,
                  shading == SHADING_SUN_AND_PLANET ? PLANETLIGHT : "", SURFACE);
+    else
+        snprintf(source, sizeof source, "%s%s%s", fetches.text, technique->source,
+                 shading == SHADING_SKY ? SKY_DIRECTION : "");
     return assemble_shader(source);
 }
 
@@ -193,39 +166,29 @@ Constants shaders_pixel_constants(Shading shading) {
     return shading == SHADING_SKY ? sky_constants() : PLATING_CONSTANTS;
 }
 
-static void add_rows(Constants *constants, const Matrix *matrix, size_t rows) {
-    memcpy(constants->values[constants->count], matrix->m, rows * sizeof matrix->m[0]);
-    constants->count += rows;
-}
-
-static void add_constant(Constants *constants, Vector xyz, double w) {
-    memcpy(constants->values[constants->count++], (double[]){xyz.x, xyz.y, xyz.z, w},
-           sizeof constants->values[0]);
-}
-
 static void add_lighting(Constants *constants, const Draw *draw, Vector eye) {
     double size = cbrt(fabs(matrix_determinant(draw->world)));
     int batch = draw->model / LEVEL_COUNT; // the same for all levels of a mesh
     double tint = 1 - 0.015 * (batch % 4);
     double plates = draw->look == LOOK_HUD || draw->model == MODEL_ROCK ? 0 : 1;
-    add_rows(constants, &draw->world, 3);
-    add_constant(constants,
-                 matrix_local_direction(draw->world, vector_subtract(eye, matrix_origin(draw->world))), 1);
-    add_constant(constants, vector_unit(matrix_local_direction(draw->world, SUN)), 0);
-    add_constant(constants, vector_scale(vector_unit(PLANET), 1 / size), 0);
-    add_constant(constants, vector_scale((Vector){1.12, 1.02, 0.88}, tint), 1);
-    add_constant(constants, vector_scale((Vector){0.08, 0.22, 0.45}, tint), 1);
-    add_constant(constants, vector_scale((Vector){0.1, 0.125, 0.18}, tint), 1);
-    add_constant(constants, vector_scale((Vector){1.5, 1.5, 1.5}, tint), 1);
-    add_constant(constants, (Vector){44 * plates, 100 * plates, 0.5 + batch * plates}, 0.5);
-    add_constant(constants, (Vector){0.35 / size, 0.65, 0.12 * plates}, 0);
+    constants_add_rows(constants, draw->world, 3);
+    constants_add(constants,
+                  matrix_local_direction(draw->world, vector_subtract(eye, matrix_origin(draw->world))), 1);
+    constants_add(constants, vector_unit(matrix_local_direction(draw->world, SUN)), 0);
+    constants_add(constants, vector_scale(vector_unit(PLANET), 1 / size), 0);
+    constants_add(constants, vector_scale((Vector){1.12, 1.02, 0.88}, tint), 1);
+    constants_add(constants, vector_scale((Vector){0.08, 0.22, 0.45}, tint), 1);
+    constants_add(constants, vector_scale((Vector){0.1, 0.125, 0.18}, tint), 1);
+    constants_add(constants, vector_scale((Vector){1.5, 1.5, 1.5}, tint), 1);
+    constants_add(constants, (Vector){44 * plates, 100 * plates, 0.5 + batch * plates}, 0.5);
+    constants_add(constants, (Vector){0.35 / size, 0.65, 0.12 * plates}, 0);
 }
 
-Constants shaders_vertex_constants(Shading shading, const Draw *draw, Vector eye) {
+Constants shaders_vertex_constants(const Technique *technique, Shading shading, const Draw *draw,
+                                   Vector eye) {
     Constants constants = {0};
-    Matrix clip = matrix_multiply(draw->view_projection, draw->world);
-    add_rows(&constants, &clip, 4);
-    if (shading == SHADING_SUN || shading == SHADING_SUN_AND_PLANET)
+    constants_add_rows(&constants, technique_first_matrix(technique, draw), 4);
+    if (is_lit(shading))
         add_lighting(&constants, draw, eye);
     return constants;
 }

@@ -146,6 +146,7 @@ static const char *const MISTAKES[][2] = {
     {"--xex $OUT/no/demo.xex", "no/demo.xex: No such file"},
     {"--truth $OUT", "not a regular file"},
     {"--truth $OUT/truth.json --frame 1", "--frame needs --capture"},
+    {"--xex $OUT/demo.xex --shader colums", "see --list-shaders"},
     {"--capture $OUT --frame 600", "from 0 to 599"},
     {"--capture $OUT/errors/below", "did not save"},
 };

@@ -49,7 +49,7 @@ static void check_placement(const Seen *seen, size_t index, const Instance *inst
 
 START_TEST(every_frames_constants_give_the_truth) {
     Rendering rendering;
-    render_loop(&rendering);
+    render_loop(&rendering, variant_default());
     Ship ship = ship_assemble();
     for (int frame = 0; frame < FRAME_COUNT; frame++) {
         Seen seen = {0};
