@@ -1,6 +1,6 @@
 CORRELATOR_SOURCES := $(filter-out correlator/cli/% correlator/tests/% correlator/bench/%,$(wildcard correlator/*/*.c))
 CORRELATOR_LIB := $(BUILD)/libshipcap_correlator.a
-CORRELATOR_LIBS = $(shell pkg-config --libs yaml-0.1 jansson assimp libxxhash) -lm
+CORRELATOR_LIBS = $(shell pkg-config --libs yaml-0.1 jansson assimp libxxhash snappy) -lm
 
 $(CORRELATOR_LIB): $(call objects,$(CORRELATOR_SOURCES))
 	rm -f $@

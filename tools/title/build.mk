@@ -1,4 +1,4 @@
-TITLE_OBJECTS := $(call objects,$(filter-out tools/title/main.c,$(wildcard tools/title/*.c)))
+TITLE_OBJECTS := $(call objects,$(filter-out tools/title/main.c,$(wildcard tools/title/*.c)) correlator/trace/packets.c)
 TITLE_LIBS = $(shell pkg-config --libs jansson libxxhash) -lm
 
 $(BUILD)/shipcap-title: $(call objects,tools/title/main.c) $(TITLE_OBJECTS) $(CAPTURE_LIB)
