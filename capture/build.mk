@@ -1,11 +1,37 @@
 CAPTURE_LIB := $(BUILD)/libshipcap_capture.a
 FAKE_GPU := $(call objects,capture/tests/fake_gpu.c)
+CAPTURE_OBJECTS := $(call objects,$(wildcard capture/*.c))
 
-$(CAPTURE_LIB): $(call objects,$(wildcard capture/*.c))
+# A host may link the hook into a shared library.
+$(CAPTURE_OBJECTS): COMPILE += -fPIC -fno-semantic-interposition
+$(CAPTURE_OBJECTS): capture/build.mk
+
+$(CAPTURE_LIB): $(CAPTURE_OBJECTS)
 	rm -f $@
 	$(AR) rcs $@ $^
 
-TESTS += $(BUILD)/capture/capture_test
+# The build folder holds the library as an install does.
+PREFIX ?= /usr/local
+HOOK_FILES := include/shipcap_hook.h lib/libshipcap_hook.a lib/pkgconfig/shipcap-hook.pc
+HOOK_BUILT := $(addprefix $(BUILD)/,$(HOOK_FILES))
+PROGRAMS += $(HOOK_BUILT)
+
+$(BUILD)/include/shipcap_hook.h: capture/shipcap_hook.h
+$(BUILD)/lib/libshipcap_hook.a: $(CAPTURE_LIB)
+$(BUILD)/lib/pkgconfig/shipcap-hook.pc: capture/shipcap-hook.pc
+$(HOOK_BUILT):
+	install -D -m 644 $< $@
+
+.PHONY: hook install-hook
+hook: $(HOOK_BUILT)
+
+install-hook: hook
+	$(if $(filter ~%,$(DESTDIR) $(PREFIX)),$(error the shell left a ~ in PREFIX or DESTDIR; write the path in full))
+	for file in $(HOOK_FILES); do install -D -m 644 $(BUILD)/$$file "$(DESTDIR)$(PREFIX)/$$file" || exit; done
+
+tidy/capture/example/host.c: CPPFLAGS += -Icapture
+
+TESTS += $(BUILD)/capture/capture_test capture/tests/test_library.py
 BENCHES += $(BUILD)/capture/hook_bench
 
 # tests/fault_test.c fails these calls in turn.
