@@ -1,7 +1,6 @@
 // Decides which frames to record, and passes finished captures to a thread that saves them.
 #include "shipcap_hook.h"
 
-#include "key_filter.h"
 #include "message.h"
 #include "saver.h"
 
@@ -38,7 +37,7 @@ struct shipcap_hook {
     char folder[SHIPCAP_FOLDER_MAX];
 
     // The monitor guards these.
-    shipcap_key_filter key;
+    bool key_is_down;
     bool pressed; // from a press to the end of its burst
     bool watching;
     bool closing;
@@ -205,24 +204,25 @@ void shipcap_hook_trigger(shipcap_hook *hook) {
                     (unsigned long)hook->params.burst_frames, hook->params.burst_frames == 1 ? "" : "s");
 }
 
-void shipcap_hook_key_down(shipcap_hook *hook) {
+// Returns whether the key has changed.
+static bool set_key(shipcap_hook *hook, bool is_down) {
     if (!hook->monitor)
-        return;
-    uint64_t now = now_us(hook);
+        return false;
     shipcap_monitor_lock(hook->monitor);
-    bool is_press = shipcap_key_filter_down(&hook->key, now);
+    bool changed = hook->key_is_down != is_down;
+    hook->key_is_down = is_down;
     shipcap_monitor_unlock(hook->monitor);
-    if (is_press)
+    return changed;
+}
+
+// Timing would not tell a repeat from a press: a busy UI thread can take seconds to get to the next event.
+void shipcap_hook_key_down(shipcap_hook *hook) {
+    if (set_key(hook, true))
         shipcap_hook_trigger(hook);
 }
 
 void shipcap_hook_key_up(shipcap_hook *hook) {
-    if (!hook->monitor)
-        return;
-    uint64_t now = now_us(hook);
-    shipcap_monitor_lock(hook->monitor);
-    shipcap_key_filter_up(&hook->key, now);
-    shipcap_monitor_unlock(hook->monitor);
+    set_key(hook, false);
 }
 
 void shipcap_hook_draw(shipcap_hook *hook, const shipcap_host_draw *draw) {

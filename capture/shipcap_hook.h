@@ -75,8 +75,8 @@ shipcap_hook *shipcap_hook_create(const shipcap_hook_params *params);
 // or follow. Accepts NULL.
 void shipcap_hook_destroy(shipcap_hook *hook);
 
-// Pass on every key-down event, auto-repeat included: the hook tells a held key by the timing. Key-up
-// events are optional; without them, presses less than 1.1 s apart count as one.
+// Pass on every key-down event, auto-repeat included: only the first after a key-up is a press. Call _key_up
+// when the key is released, and when the window loses the focus, since the release then goes elsewhere.
 void shipcap_hook_key_down(shipcap_hook *hook);
 void shipcap_hook_key_up(shipcap_hook *hook);
 

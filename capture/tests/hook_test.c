@@ -41,28 +41,21 @@ START_TEST(a_press_takes_four_whole_frames_over_half_a_second) {
 }
 END_TEST
 
-// Repeats come after the longest delay that Windows has, either bare or each after a release.
+// The repeats come promptly, or five seconds apart from a stalled UI thread.
 START_TEST(a_held_key_is_one_press) {
     host_start((shipcap_hook_params){.burst_frames = 1});
-    shipcap_hook_key_down(host.hook);
-    host_play(50, 1);
-    for (int repeat = 0; repeat < 100; repeat++) {
-        if (_i)
-            shipcap_hook_key_up(host.hook);
-        host.now_us += 1000;
+    for (int repeat = 0; repeat < 20; repeat++) {
         shipcap_hook_key_down(host.hook);
-        host_play(2, 1);
+        host_play(_i ? 250 : 2, 1);
     }
     ck_assert_int_eq(host.said[SHIPCAP_MESSAGE_STARTED], 1);
 
+    // After a stall, a real release and the next press arrive at the same time.
     shipcap_hook_key_up(host.hook);
-    host_play(4, 1);
-    shipcap_hook_key_down(host.hook);
-    host_play(60, 1); // and this time the release is lost
     shipcap_hook_key_down(host.hook);
     host_play(2, 1);
     shipcap_hook_flush(host.hook);
-    assert_said(SHIPCAP_MESSAGE_SAVED, 3, "0003.shipcap (1 frame, 1 draw)");
+    assert_said(SHIPCAP_MESSAGE_SAVED, 2, "0002.shipcap (1 frame, 1 draw)");
     ck_assert_int_eq(host.said[SHIPCAP_MESSAGE_WARNING], 0);
 }
 END_TEST
