@@ -6,3 +6,11 @@ $(CORRELATOR_BENCH): $(call objects,$(wildcard correlator/bench/*.c)) $(CORRELAT
 	$(LINK) $^ $(CORRELATOR_LIBS) -o $@
 
 BENCHES += $(CORRELATOR_BENCH)
+
+TRACE_BENCH := $(BUILD)/correlator/bench-trace
+
+$(TRACE_BENCH): $(call objects,correlator/bench/trace/main.c) $(CORRELATOR_AIDS) $(CORRELATOR_LIB) $(CAPTURE_LIB)
+	@mkdir -p $(@D)
+	$(LINK) $^ $(CORRELATOR_LIBS) -o $@
+
+BENCHES += $(TRACE_BENCH)
