@@ -48,7 +48,8 @@ static bool run(const struct request *request, struct error *error) {
 const struct command correlate_command = {
     .name = "correlate",
     .operands = "CAPTURE... --ship SHIP [OPTION...]",
-    .summary = "Places a ship's parts from captures.\nA CAPTURE is a binary capture or a text log; - is "
+    .summary = "Places a ship's parts from captures.\nA CAPTURE is a binary capture, a text log or a Xenia "
+               "trace; - is "
                "standard input.",
     .example = "shipcap correlate data/demo/capture.shipcap --ship demo --emit",
     .options =

@@ -11,7 +11,11 @@ static void summarise_file(const struct recording *recording) {
         return;
     }
     const shipcap_capture_info *info = shipcap_capture_get_info(source->capture);
-    say(stdout, "%s: capture, format version %u, %zu bytes", source->path, info->version, source->file.size);
+    if (source->replay)
+        say(stdout, "%s: Xenia trace, %zu bytes", source->path, source->file.size);
+    else
+        say(stdout, "%s: capture, format version %u, %zu bytes", source->path, info->version,
+            source->file.size);
     say(stdout, "%zu vertex buffers (%" PRIu64 " bytes), %zu index buffers (%" PRIu64 " bytes), %zu resolves",
         info->vertex_buffer_count, info->vertex_bytes, info->index_buffer_count, info->index_bytes,
         info->resolve_count);
@@ -53,8 +57,11 @@ static void summarise_shaders(struct recording *recording, struct pool *pool) {
         const struct shader_matrix *shader = matrices_of_shader(&matrices, s);
         COLUMNS_ADD(columns, "0x%016" PRIX64, recording->shaders.items[s].hash);
         COLUMNS_ADD(columns, "%zu", shader->draws.count);
-        COLUMNS_ADD(columns, "%s%s", shader->failure ? "none: " : "",
-                    shader->failure ? shader->failure : matrices_describe(&matrices, s));
+        COLUMNS_ADD(columns, "%s%s%s", shader->description ? shader->description : "",
+                    !shader->failure      ? ""
+                    : shader->description ? "; for some draws none: "
+                                          : "none: ",
+                    shader->failure ? shader->failure : "");
     }
     columns_print(&columns, stdout);
 }

@@ -2,20 +2,23 @@
 
 #include "correlator/draws/binary.h"
 #include "correlator/draws/log.h"
+#include "correlator/trace/trace.h"
 
 bool recording_detect(const struct mapping *file) {
-    return shipcap_capture_detect(file->bytes, file->size) || log_detect(file);
+    return shipcap_capture_detect(file->bytes, file->size) || trace_detect(file) || log_detect(file);
 }
 
 bool recording_open(struct recording *recording, const char *const *paths, size_t count,
                     struct error *error) {
     *recording = (struct recording){.pool = pool_create()};
+    recording->microcode = shader_cache_create(recording->pool);
     for (size_t i = 0; i < count; i++) {
         struct source source = {.path = paths[i]};
         if (!file_map(paths[i], &source.file, error))
             return false;
         LIST_ADD(recording->pool, recording->sources, source);
-        bool binary = shipcap_capture_detect(source.file.bytes, source.file.size);
+        bool binary =
+            shipcap_capture_detect(source.file.bytes, source.file.size) || trace_detect(&source.file);
         if (!(binary ? binary_read(recording, i, error) : log_read(recording, i, error)))
             return false;
     }
@@ -25,6 +28,7 @@ bool recording_open(struct recording *recording, const char *const *paths, size_
 void recording_close(struct recording *recording) {
     for (size_t i = 0; i < recording->sources.count; i++) {
         shipcap_capture_close(recording->sources.items[i].capture);
+        shipcap_recorder_destroy(recording->sources.items[i].replay);
         file_unmap(&recording->sources.items[i].file);
     }
     pool_destroy(recording->pool);
@@ -72,6 +76,13 @@ void draw_constants(struct recording *recording, size_t draw, size_t first, size
     }
 }
 
+void draw_position_use(struct recording *recording, size_t draw, struct position_use *use) {
+    const struct draw *record = &recording->draws.items[draw];
+    shipcap_capture_draw stored =
+        shipcap_capture_get_draw(recording->sources.items[record->source].capture, record->constants.start);
+    shader_position(recording->microcode, &stored, use);
+}
+
 size_t draw_constant_count(const struct recording *recording, size_t draw) {
     bool binary = recording->sources.items[recording->draws.items[draw].source].capture;
     return binary ? SHIPCAP_CONSTANT_COUNT : SHIPCAP_LOG_CONSTANTS;
@@ -82,7 +93,7 @@ void geometry_points(struct recording *recording, size_t geometry, struct pool *
     const struct source *source = &recording->sources.items[record->source];
     points->count = 0;
     if (source->capture)
-        binary_points(source, record->positions.start, pool, points);
+        binary_points(recording, record, pool, points);
     else
         log_points(source, record->positions, pool, points, &recording->fault);
     points->whole = source->capture || points->count == record->vertices;

@@ -3,15 +3,17 @@
 #ifndef SHIPCAP_DRAWS_RECORDING_H
 #define SHIPCAP_DRAWS_RECORDING_H
 
-#include "capture/shipcap_capture.h"
+#include "capture/shipcap_recorder.h"
 #include "correlator/base/box.h"
 #include "correlator/base/map.h"
 #include "correlator/base/platform.h"
+#include "correlator/shader/shader.h"
 
 struct source {
     const char *path;
     struct mapping file;
     shipcap_capture *capture; // NULL for a text log
+    shipcap_recorder *replay; // holds the capture that a trace was played into, or NULL
     double quantum;           // the most that printing may have rounded off a constant
 };
 
@@ -41,6 +43,7 @@ struct geometry {
     uint32_t indices;
     struct excerpt positions;
     bool has_first, has_box;
+    bool coarse;    // its positions are packed into fewer bits than a float has
     float first[3]; // one of its positions
     struct box box;
 };
@@ -58,6 +61,7 @@ struct recording {
     LIST(struct geometry) geometries;
     LIST(struct shader) shaders;
     struct map geometry_numbers, shader_numbers;
+    struct shader_cache *microcode;
     // Like ferror: the first malformed number that a later look at a log met. Check it before printing.
     struct error fault;
 };
@@ -73,6 +77,8 @@ size_t frame_of_draw(const struct recording *recording, size_t draw);
 
 // c[first] .. c[first + count - 1]; NaN where the capture does not have them.
 void draw_constants(struct recording *recording, size_t draw, size_t first, size_t count, float (*out)[4]);
+// What the microcode does with the position. Only for a draw of a binary capture.
+void draw_position_use(struct recording *recording, size_t draw, struct position_use *use);
 size_t draw_constant_count(const struct recording *recording, size_t draw);
 
 struct points {

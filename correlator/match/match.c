@@ -48,11 +48,12 @@ static bool has_enough_positions(const struct matcher *matcher, const struct par
     return false;
 }
 
-static struct fit fit_points(struct matcher *matcher, size_t part, const float (*points)[3], size_t count) {
+static struct fit fit_points(struct matcher *matcher, size_t part, const float (*points)[3], size_t count,
+                             bool coarse) {
     struct fit fit = {part, true, true, 0};
     uint32_t plain = UINT32_MAX, flipped = UINT32_MAX;
     for (size_t i = 0; i < count && (fit.plain || fit.flipped); i++) {
-        vertex_set_find(matcher->set, points[i], matcher->pool, &matcher->hits);
+        vertex_set_find(matcher->set, points[i], coarse, matcher->pool, &matcher->hits);
         struct hit hit = hit_of_part(&matcher->hits, part);
         fit.plain &= hit.plain != 0;
         fit.flipped &= hit.flipped != 0;
@@ -68,7 +69,7 @@ static bool is_symmetric(struct matcher *matcher, size_t part) {
         matcher->symmetry[part] = SYMMETRIC;
         for (size_t l = 0; l < matcher->ship->parts.items[part].levels.count; l++) {
             const struct mesh *mesh = &matcher->ship->parts.items[part].levels.items[l].mesh;
-            if (!fit_points(matcher, part, (const float(*)[3])mesh->points, mesh->point_count).flipped)
+            if (!fit_points(matcher, part, (const float(*)[3])mesh->points, mesh->point_count, false).flipped)
                 matcher->symmetry[part] = CHIRAL;
         }
     }
@@ -97,7 +98,7 @@ static struct match match_geometry(struct matcher *matcher, size_t number) {
     struct match match = {.part = NONE, .rival = NONE};
     if (!geometry->has_first)
         return match;
-    vertex_set_find(matcher->set, geometry->first, matcher->pool, &matcher->candidates);
+    vertex_set_find(matcher->set, geometry->first, geometry->coarse, matcher->pool, &matcher->candidates);
     if (!matcher->candidates.count)
         return match;
     geometry_points(matcher->recording, number, matcher->pool, &matcher->points);
@@ -106,8 +107,8 @@ static struct match match_geometry(struct matcher *matcher, size_t number) {
     int best_rank = 0;
     for (size_t i = 0; i < matcher->candidates.count; i++) {
         size_t part = matcher->candidates.items[i].part;
-        struct fit fit =
-            fit_points(matcher, part, (const float(*)[3])matcher->points.items, matcher->points.count);
+        struct fit fit = fit_points(matcher, part, (const float(*)[3])matcher->points.items,
+                                    matcher->points.count, geometry->coarse);
         if (!(fit.plain || fit.flipped) || !has_enough_positions(matcher, &matcher->ship->parts.items[part]))
             continue;
         int rank = rank_fit(matcher, &fit, geometry);

@@ -42,7 +42,7 @@ static void find_changed(struct search *search, const struct change *change, con
     float changed[3];
     for (int i = 0; i < 3; i++)
         changed[i] = change->sign[i] * change->scale * point[change->from[i]];
-    vertex_set_find(search->set, changed, search->pool, hits);
+    vertex_set_find(search->set, changed, false, search->pool, hits);
 }
 
 static void weigh(struct search *search, size_t geometry, const struct change *change, size_t part) {

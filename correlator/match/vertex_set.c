@@ -64,34 +64,34 @@ static void add_hit(struct pool *pool, hit_list *hits, struct hit hit) {
     LIST_ADD(pool, *hits, hit);
 }
 
-static void search_bucket(const struct vertex_set *set, uint32_t at, const float point[3], struct pool *pool,
-                          hit_list *hits) {
+static void search_bucket(const struct vertex_set *set, uint32_t at, const float point[3], double tolerance,
+                          struct pool *pool, hit_list *hits) {
     for (; at; at = set->vertices.items[at - 1].next) {
         const struct set_vertex *vertex = &set->vertices.items[at - 1];
-        if (fabsf(vertex->point[1] - point[1]) > set->tolerance ||
-            fabsf(vertex->point[2] - point[2]) > set->tolerance)
+        if (fabsf(vertex->point[1] - point[1]) > tolerance || fabsf(vertex->point[2] - point[2]) > tolerance)
             continue;
-        struct hit hit = {vertex->part,
-                          fabsf(vertex->point[0] - point[0]) <= set->tolerance ? vertex->levels : 0,
-                          fabsf(vertex->point[0] + point[0]) <= set->tolerance ? vertex->levels : 0};
+        struct hit hit = {vertex->part, fabsf(vertex->point[0] - point[0]) <= tolerance ? vertex->levels : 0,
+                          fabsf(vertex->point[0] + point[0]) <= tolerance ? vertex->levels : 0};
         if (hit.plain || hit.flipped)
             add_hit(pool, hits, hit);
     }
 }
 
-void vertex_set_find(const struct vertex_set *set, const float point[3], struct pool *pool, hit_list *hits) {
+void vertex_set_find(const struct vertex_set *set, const float point[3], bool coarse, struct pool *pool,
+                     hit_list *hits) {
+    double tolerance = coarse ? 8 * set->tolerance : set->tolerance;
     int64_t low[3], high[3];
     for (int i = 0; i < 3; i++) {
         double coordinate = i ? point[i] : fabsf(point[i]);
-        low[i] = cell_of(set, coordinate - set->tolerance);
-        high[i] = cell_of(set, coordinate + set->tolerance);
+        low[i] = cell_of(set, coordinate - tolerance);
+        high[i] = cell_of(set, coordinate + tolerance);
         high[i] = high[i] == low[i] + 1 ? high[i] : low[i];
     }
     hits->count = 0;
     for (int64_t x = low[0]; x <= high[0]; x++)
         for (int64_t y = low[1]; y <= high[1]; y++)
             for (int64_t z = low[2]; z <= high[2]; z++)
-                search_bucket(set, *bucket_of(set, x, y, z), point, pool, hits);
+                search_bucket(set, *bucket_of(set, x, y, z), point, tolerance, pool, hits);
 }
 
 struct hit hit_of_part(const hit_list *hits, size_t part) {

@@ -28,7 +28,9 @@ typedef LIST(struct hit) hit_list;
 
 void vertex_set_build(struct pool *pool, const struct ship *ship, struct vertex_set *set);
 // Replaces the contents of `hits` with one hit for each part that has the position.
-void vertex_set_find(const struct vertex_set *set, const float point[3], struct pool *pool, hit_list *hits);
+// A `coarse` one was packed, and may lie eight times as far from the vertex.
+void vertex_set_find(const struct vertex_set *set, const float point[3], bool coarse, struct pool *pool,
+                     hit_list *hits);
 // Zeros if the part is not among the hits.
 struct hit hit_of_part(const hit_list *hits, size_t part);
 

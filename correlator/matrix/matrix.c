@@ -1,6 +1,7 @@
 #include "correlator/matrix/matrix.h"
 
 #include <float.h>
+#include <string.h>
 
 // Beyond this, a part a thousand units away could be misplaced by more than the tolerance of a table.
 #define WORST_ANGLE_ERROR 1e-3
@@ -32,21 +33,39 @@ void matrices_create(struct pool *pool, struct recording *recording, const overr
             matrices->shaders[s].known = false;
 }
 
-const struct shader_matrix *matrices_of_shader(struct matrices *matrices, size_t shader) {
-    struct shader_matrix *found = &matrices->shaders[shader];
-    if (!found->known) {
-        found->known = true;
-        found->failure =
-            found->given ? layout_check(matrices->recording, &found->draws, &found->layout)
-                         : layout_search(matrices->recording, &found->draws, matrices->usual, &found->layout);
-        if (!found->failure && !matrices->usual)
-            matrices->usual = &found->layout;
+// A shader may branch, so several of its draws are asked.
+static void ask_microcode(struct matrices *matrices, struct shader_matrix *shader) {
+    size_t count = shader->draws.count < 64 ? shader->draws.count : 64;
+    shader->from_microcode = shader->layout.has_w = true;
+    for (size_t i = 0; i < count; i++) {
+        struct position_use use;
+        draw_position_use(matrices->recording, shader->draws.items[i * shader->draws.count / count], &use);
+        if (use.failure)
+            shader->failure = use.failure;
+        else if (!shader->description)
+            shader->description = use.description;
+        else if (!strstr(shader->description, use.description))
+            shader->description =
+                pool_format(matrices->pool, "%s, or %s", shader->description, use.description);
     }
-    return found;
 }
 
-const char *matrices_describe(struct matrices *matrices, size_t shader) {
-    return layout_describe(matrices->pool, &matrices_of_shader(matrices, shader)->layout);
+const struct shader_matrix *matrices_of_shader(struct matrices *matrices, size_t shader) {
+    struct shader_matrix *found = &matrices->shaders[shader];
+    if (found->known)
+        return found;
+    found->known = true;
+    if (!found->given && !matrices->recording->shaders.items[shader].from_log) {
+        ask_microcode(matrices, found);
+        return found;
+    }
+    found->failure = found->given
+                         ? layout_check(matrices->recording, &found->draws, &found->layout)
+                         : layout_search(matrices->recording, &found->draws, matrices->usual, &found->layout);
+    found->description = found->failure ? NULL : layout_describe(matrices->pool, &found->layout);
+    if (!found->failure && !matrices->usual)
+        matrices->usual = &found->layout;
+    return found;
 }
 
 bool matrices_lack_w(struct matrices *matrices, size_t draw) {
@@ -58,6 +77,13 @@ bool matrices_lack_w(struct matrices *matrices, size_t draw) {
 bool matrices_clip(struct matrices *matrices, size_t draw, struct clip *clip) {
     const struct shader_matrix *shader =
         matrices_of_shader(matrices, matrices->recording->draws.items[draw].shader);
+    if (shader->from_microcode) {
+        struct position_use use;
+        draw_position_use(matrices->recording, draw, &use);
+        memcpy(clip->rows, use.clip, sizeof clip->rows);
+        clip->has_w = true;
+        return !use.failure;
+    }
     if (shader->failure)
         return false;
     float registers[4][4];

@@ -13,8 +13,10 @@ struct layout_override {
 typedef LIST(struct layout_override) override_list;
 
 struct shader_matrix {
-    index_list draws;  // those to judge it by
-    bool given, known; // by the user; searched or checked
+    index_list draws;        // those to judge it by
+    bool given, known;       // by the user; searched or checked
+    bool from_microcode;     // then each draw has its own answer, and these are of a few
+    const char *description; // such as "c0..c3, rows"; NULL if no draw has a matrix
     struct layout layout;
     const char *failure; // why it has no usable matrix, or NULL
 };
@@ -31,8 +33,6 @@ void matrices_create(struct pool *pool, struct recording *recording, const overr
                      const bool *wanted, struct matrices *matrices);
 // Searches when first asked.
 const struct shader_matrix *matrices_of_shader(struct matrices *matrices, size_t shader);
-// Where the matrix of a shader that has one is, such as "c0..c3, rows".
-const char *matrices_describe(struct matrices *matrices, size_t shader);
 // Whether the draw shows only the rows x, y and z.
 bool matrices_lack_w(struct matrices *matrices, size_t draw);
 bool matrices_clip(struct matrices *matrices, size_t draw, struct clip *clip);

@@ -126,9 +126,9 @@ static void note_matrices(struct correlation *correlation) {
         used[recording->draws.items[survey->observations.items[i].draw].shader] |=
             survey->observations.items[i].sighting != NONE;
     for (size_t s = 0; s < recording->shaders.count; s++)
-        if (used[s])
+        if (used[s] && matrices_of_shader(&correlation->matrices, s)->description)
             NOTE("shader 0x%016" PRIX64 ": matrix in %s", recording->shaders.items[s].hash,
-                 matrices_describe(&correlation->matrices, s));
+                 matrices_of_shader(&correlation->matrices, s)->description);
 }
 
 static void note_partial_logs(const struct correlation *correlation) {
