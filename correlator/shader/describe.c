@@ -12,16 +12,19 @@ struct group {
     bool has_products, is_rows; // a row multiplies several coordinates, a column only one
 };
 
+static term without_sign(const struct graph *graph, term value) {
+    return graph->nodes.items[value].op == OP_NEGATE ? graph->nodes.items[value].in[0] : value;
+}
+
 static void note_product(struct group *group, const struct graph *graph, const struct node *product) {
-    const struct node *factor = &graph->nodes.items[product->in[1]];
-    while (factor->op == OP_NEGATE)
-        factor = &graph->nodes.items[factor->in[0]];
+    const struct node *factor = &graph->nodes.items[without_sign(graph, product->in[1])];
+    term coordinate = without_sign(graph, product->in[0]);
     if (factor->op != OP_CONSTANT)
         return;
     term *first = &group->multiplies[factor->in[0] / 4];
     group->has_products = true;
-    group->is_rows = group->is_rows || (*first && *first != product->in[0]);
-    *first = product->in[0];
+    group->is_rows = group->is_rows || (*first && *first != coordinate);
+    *first = coordinate;
 }
 
 // Gives each uniform operand of a varying node the bit of its stage.

@@ -60,6 +60,8 @@ term graph_apply(struct graph *graph, enum op op, term a, term b, term c) {
     term simple;
     if (simplify(op, a, b, c, &simple))
         return simple;
+    if (op == OP_NEGATE && graph->nodes.items[a].op == OP_NEGATE)
+        return graph->nodes.items[a].in[0];
     bool swap = (op == OP_ADD || op == OP_MULTIPLY) && graph_is_uniform(graph, a);
     struct node node = {op, {swap ? b : a, swap ? a : b, c}, 0};
     term fault = FIXED_TERM_COUNT;

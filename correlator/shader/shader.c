@@ -10,7 +10,6 @@
 
 // Past either, the cache starts afresh.
 enum { MAX_BRANCHES = 1 << 16, MAX_STEPS = 1 << 20 };
-enum { FOURTH_SAMPLES = 8 };
 
 struct branch {
     bool is_leaf;
@@ -28,6 +27,8 @@ struct shader_cache {
     struct map links; // by a branch and its answer
     struct map text_numbers;
     text_list texts;
+    struct map scanned;
+    LIST(double) common_values;
 };
 
 struct shader_cache *shader_cache_create(struct pool *pool) {
@@ -99,17 +100,13 @@ static const struct branch *add_leaf(struct shader_cache *cache, const shipcap_c
     return &cache->branches.items[cache->branches.count - 1];
 }
 
-// The value of a stored component, or NaN unless vertices from all over the draw agree on it.
-static double common_value(const shipcap_capture_draw *draw, const shipcap_attribute *attribute,
-                           uint8_t component) {
-    shipcap_vertex_buffer buffer;
-    if (!draw->index_count || !shipcap_capture_vertex_buffer(draw, attribute, &buffer))
-        return NAN;
+// The value of a stored component, or NaN unless all of the draw's vertices agree on it.
+static double scan_component(const shipcap_capture_draw *draw, const shipcap_vertex_buffer *buffer,
+                             uint8_t component) {
     double common = NAN;
-    for (uint32_t i = 0; i < FOURTH_SAMPLES; i++) {
-        uint32_t index = shipcap_capture_index(draw, i * (draw->index_count - 1) / (FOURTH_SAMPLES - 1));
+    for (uint32_t i = 0; i < draw->index_count; i++) {
         float vertex[4];
-        if (index == SHIPCAP_INDEX_RESTART || !shipcap_vertex_buffer_decode(&buffer, index, 1, 4, vertex))
+        if (!shipcap_vertex_buffer_decode(buffer, shipcap_capture_index(draw, i), 1, 4, vertex))
             continue;
         if (isnan(vertex[component]) || (!isnan(common) && vertex[component] != common))
             return NAN;
@@ -118,9 +115,24 @@ static double common_value(const shipcap_capture_draw *draw, const shipcap_attri
     return common;
 }
 
-static const char *add_fourth(const struct transform *transform, const double *values,
-                              const shipcap_capture_draw *draw, struct position_use *use) {
-    double fourth = common_value(draw, use->attribute, transform->components[3]);
+// The same, scanning each geometry once.
+static double common_value(struct shader_cache *cache, const shipcap_capture_draw *draw,
+                           const shipcap_attribute *attribute, uint8_t component) {
+    shipcap_vertex_buffer buffer;
+    uint64_t geometry = shipcap_capture_geometry_key(draw);
+    if (!geometry || !shipcap_capture_vertex_buffer(draw, attribute, &buffer))
+        return NAN;
+    size_t number =
+        map_intern(cache->pool, &cache->scanned, key_join(key_join(geometry, component), buffer.key));
+    if (number == cache->common_values.count)
+        LIST_ADD(cache->pool, cache->common_values, scan_component(draw, &buffer, component));
+    return cache->common_values.items[number];
+}
+
+static const char *add_fourth(struct shader_cache *cache, const struct transform *transform,
+                              const double *values, const shipcap_capture_draw *draw,
+                              struct position_use *use) {
+    double fourth = common_value(cache, draw, use->attribute, transform->components[3]);
     for (size_t r = 0; r < 4; r++) {
         double factor = values[transform->terms[r * ROW_LENGTH + ROW_FOURTH]];
         if (factor != 0 && isnan(fourth) && r != DEPTH_ROW)
@@ -146,7 +158,7 @@ static const char *evaluate(struct shader_cache *cache, const struct branch *lea
     for (size_t r = 0; r < 4; r++)
         for (size_t c = 0; c < 4; c++)
             use->clip[r][c] = values[transform->terms[r * ROW_LENGTH + c]];
-    const char *failure = transform->uses_fourth ? add_fourth(transform, values, draw, use) : NULL;
+    const char *failure = transform->uses_fourth ? add_fourth(cache, transform, values, draw, use) : NULL;
     if (!transform->has_depth || isnan(use->clip[DEPTH_ROW][3]))
         for (size_t c = 0; c < 4; c++)
             use->clip[DEPTH_ROW][c] = NAN;
