@@ -27,22 +27,22 @@ START_TEST(encodes_an_instruction) {
 }
 END_TEST
 
-START_TEST(splits_the_control_flow_at_an_allocation) {
+static const struct {
+    const char *source;
+    uint32_t words[6];
+} FLOWS[] = {
     // exec 2 (a fetch); alloc position; exec_end 3 (serialised); nop.
-    const uint32_t expected[] = {0x00011002, 0x00001200, 0xC2000000, 0x00021003, 0x00002200, 0};
-    Blob microcode = assemble_shader("vfetch r1.xyz1, float3, 0, 3\nalloc position\nmax oPos, r1, r1\n");
-    for (size_t i = 0; i < COUNT_OF(expected); i++)
-        ck_assert_uint_eq(blob_word_at(&microcode, 4 * i), expected[i]);
-    free(microcode.bytes);
-}
-END_TEST
-
-START_TEST(a_branch_is_two_conditional_runs) {
+    {"vfetch r1.xyz1, float3, 0, 3\nalloc position\nmax oPos, r1, r1\n",
+     {0x00011002, 0x00001200, 0xC2000000, 0x00021003, 0x00002200, 0}},
     // cexec b37, 2; cexec !b37, 3; exec_end 4; nop.
-    const uint32_t expected[] = {0x00001002, 0x10033494, 0x30940000, 0x00001004, 0x00002200, 0};
-    Blob microcode = assemble_shader("if b37\nfrc r0, r1\nelse\nfrc r0, r2\nendif\nfrc r0, r0\n");
-    for (size_t i = 0; i < COUNT_OF(expected); i++)
-        ck_assert_uint_eq(blob_word_at(&microcode, 4 * i), expected[i]);
+    {"if b37\nfrc r0, r1\nelse\nfrc r0, r2\nendif\nfrc r0, r0\n",
+     {0x00001002, 0x10033494, 0x30940000, 0x00001004, 0x00002200, 0}},
+};
+
+START_TEST(splits_the_control_flow) {
+    Blob microcode = assemble_shader(FLOWS[_i].source);
+    for (size_t i = 0; i < COUNT_OF(FLOWS[_i].words); i++)
+        ck_assert_uint_eq(blob_word_at(&microcode, 4 * i), FLOWS[_i].words[i]);
     free(microcode.bytes);
 }
 END_TEST
@@ -71,8 +71,7 @@ END_TEST
 TCase *assembler_tests(void) {
     TCase *tests = tcase_create("assembler");
     tcase_add_loop_test(tests, encodes_an_instruction, 0, COUNT_OF(INSTRUCTIONS));
-    tcase_add_test(tests, splits_the_control_flow_at_an_allocation);
-    tcase_add_test(tests, a_branch_is_two_conditional_runs);
+    tcase_add_loop_test(tests, splits_the_control_flow, 0, COUNT_OF(FLOWS));
     tcase_add_loop_exit_test(tests, refuses_a_faulty_line, 2, 0, COUNT_OF(FAULTS));
     return tests;
 }
