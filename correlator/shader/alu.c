@@ -106,6 +106,12 @@ static term clamp(struct graph *graph, term value, float low, float high) {
     return graph_binary(graph, OP_MIN, raised, graph_number(graph, high));
 }
 
+// Unlike clamp, this keeps NaN.
+static term limit(struct graph *graph, term value, float high) {
+    term raised = graph_binary(graph, OP_MAX, graph_number(graph, -FLT_MAX), value);
+    return graph_binary(graph, OP_MIN, graph_number(graph, high), raised);
+}
+
 term alu_saturate(struct graph *graph, term value) {
     return clamp(graph, value, 0, 1);
 }
@@ -222,7 +228,7 @@ static term set_predicate(struct graph *graph, uint32_t opcode, term a, term *pr
 static term reciprocal(struct graph *graph, uint32_t variant, term a) {
     term result = graph_unary(graph, OP_RECIPROCAL, a);
     if (variant == S_RCPC)
-        return clamp(graph, result, -FLT_MAX, FLT_MAX);
+        return limit(graph, result, FLT_MAX);
     return variant == S_RCPF ? zero_if(graph, is_zero(graph, a), result) : result;
 }
 
@@ -265,7 +271,7 @@ static term scalar_result(struct graph *graph, uint32_t opcode, term a, term b, 
     case S_EXP:
         return graph_unary(graph, OP_EXP2, a);
     case S_LOGC:
-        return clamp(graph, graph_unary(graph, OP_LOG2, a), -FLT_MAX, INFINITY);
+        return limit(graph, graph_unary(graph, OP_LOG2, a), INFINITY);
     case S_LOG:
         return graph_unary(graph, OP_LOG2, a);
     case S_RCPC:

@@ -143,6 +143,15 @@ static const char *add_fourth(struct shader_cache *cache, const struct transform
     return NULL;
 }
 
+static bool is_finite(const struct position_use *use) {
+    double sum = 0;
+    for (size_t c = 0; c < 4; c++)
+        sum += use->clip[0][c] + use->clip[1][c] + use->clip[3][c];
+    for (size_t axis = 0; axis < 3; axis++)
+        sum += use->scale[axis] + use->bias[axis];
+    return isfinite(sum);
+}
+
 static const char *evaluate(struct shader_cache *cache, const struct branch *leaf,
                             const shipcap_capture_draw *draw, struct position_use *use) {
     const struct transform *transform = &leaf->transform;
@@ -162,7 +171,7 @@ static const char *evaluate(struct shader_cache *cache, const struct branch *lea
     if (!transform->has_depth || isnan(use->clip[DEPTH_ROW][3]))
         for (size_t c = 0; c < 4; c++)
             use->clip[DEPTH_ROW][c] = NAN;
-    return failure;
+    return failure || is_finite(use) ? failure : "its constants make its matrix infinite or not a number";
 }
 
 void shader_position(struct shader_cache *cache, const shipcap_capture_draw *draw, struct position_use *use) {

@@ -10,7 +10,8 @@ enum { ADD, MUL, MAX, FRC = 8, MAD = 11, CNDGE = 13, DP4 = 15, DP3, DP2ADD };
 enum {
     ADDS_PREV = 1,
     MULS_PREV = 3,
-    LOG = 16,
+    LOG_CLAMPED = 15,
+    LOG,
     RCP = 19,
     MAXAS = 23,
     SETP_GT = 29,
@@ -427,6 +428,15 @@ START_TEST(a_position_that_is_passed_on_has_no_matrix) {
 }
 END_TEST
 
+START_TEST(the_logarithm_of_a_negative_constant_is_no_number) {
+    struct bench b = start_with_position("xyz1", FLOAT3);
+    SCALAR(&b, LOG_CLAMPED, 1, W, MINUS_C(9, xxxx));
+    end_with_rows(&b, 0, 0);
+    ASSERT_CONTAINS(use_of(&b, 0).failure, "not a number");
+    finish(&b);
+}
+END_TEST
+
 START_TEST(an_endless_shader_is_given_up) {
     struct bench b = start_with_position("xyz1", FLOAT3);
     VECTOR(&b, ADD, 1, XYZ, {R(1, xyzw), C(9, xyzw)});
@@ -448,6 +458,7 @@ int main(void) {
                                   loops_count_as_their_constant_says,
                                   a_curved_depth_spoils_only_its_row,
                                   a_position_that_is_passed_on_has_no_matrix,
+                                  the_logarithm_of_a_negative_constant_is_no_number,
                                   an_endless_shader_is_given_up};
     const struct loop_test loops[] = {{only_packed_formats_are_unpacked, 2},
                                       {a_branch_on_the_vertex_spoils_only_what_it_writes, 2},
