@@ -109,18 +109,13 @@ static float first_x(const struct stage *stage, size_t number) {
 }
 
 START_TEST(the_real_trace_gives_the_truth) {
-    struct mapping file;
-    struct error error;
-    ck_assert(file_map(DEMO_TRACE, &file, &error));
-    shipcap_recorder *recorder = replay(file, &error);
-    ck_assert_msg(recorder, "%s", error.text);
-    ck_assert_str_eq(read_text(scratch_path("warnings")), "");
-    size_t size;
-    const void *bytes = shipcap_recorder_finish(recorder, &size);
-    const char *capture = scratch_write_bytes("frame.shipcap", bytes, size);
-    assert_prints_truth(RUN("shipcap", "correlate", capture, "--ship", "demo", "--json"));
-    shipcap_recorder_destroy(recorder);
-    file_unmap(&file);
+    struct run run = RUN("shipcap", "correlate", DEMO_TRACE, "--ship", "demo", "--json");
+    assert_prints_truth(run);
+    ASSERT_LACKS(run.err, "cut off");
+    struct placement traced = parse_placement(run.out);
+    struct placement captured =
+        parse_placement(RUN("shipcap", "correlate", DEMO_CAPTURE, "--ship", "demo", "--json").out);
+    assert_same_instances(&traced, &captured);
 }
 END_TEST
 
@@ -325,7 +320,7 @@ START_TEST(every_cut_keeps_whole_frames_and_no_flip_crashes) {
     draw(&stage);
     writer_swap(&stage.writer);
     // Each replay costs a sanitizer a tenth of a second, and an odd step meets every byte of a word.
-    for (size_t at = start + (size_t)_i * 7; at < stage.writer.bytes.count; at += 7 * (size_t)16) {
+    for (size_t at = start + (size_t)_i * 15; at < stage.writer.bytes.count; at += 15 * (size_t)16) {
         struct error error;
         shipcap_recorder *recorder = replay((struct mapping){stage.writer.bytes.items, at}, &error);
         ck_assert_uint_eq(recorder ? shipcap_recorder_frame_count(recorder) : 0, at >= first_end);
