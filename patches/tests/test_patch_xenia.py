@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Runs tools/patch-xenia on made-up trees, which hold the anchors and nothing else of Xenia."""
+"""Runs tools/patch-xenia on made-up trees, which hold the anchors and nothing else of the hosts."""
 
 import os
 import resource
@@ -25,6 +25,14 @@ MASTER = {
     WINDOWS: b"int first;\nint key = WM_KEYFIRST;\n",
 }
 CANARY = {**MASTER, PACKETS: MASTER[PROCESSOR], PROCESSOR: b"int no_packets_here;\n"}
+REXGLUE = {
+    "include/rex/graphics/command_processor.h": b"",
+    "src/ui/CMakeLists.txt": b"add_library(rex::ui ALIAS made)\nlast()\n",
+    "src/graphics/command_processor.cpp": b"// rex/graphics/command_processor.h\nIssueSwap(1);\nIssueDraw(2);\n",
+    "src/ui/window.cpp": b"// rex/ui/window.h\nWindow::~Window() {\n}\nWindow::SetPresenter(Presenter* presenter) {\n}\n",
+    "src/ui/window_gtk.cpp": MASTER[GTK],
+    "src/ui/window_win.cpp": MASTER[WINDOWS],
+}
 ANCHORS = {
     "project": b"local_platform_files()",
     "declarations": b"gpu/register_file.h",
@@ -97,6 +105,45 @@ class PatchTest(unittest.TestCase):
             self.assertEqual(self.text(f"{FOLDER}/{Path(source).name}"), Path(source).read_bytes())
         self.assertFalse((self.tree / FOLDER / "build.mk").exists())
 
+    def test_rexglue_is_recognised(self) -> None:
+        self.plant(REXGLUE)
+        self.assertIn("not patched; all 9 anchors fit", self.tool("--check"))
+        self.tool()
+        self.assertIn("patched and up to date", self.tool("--check"))
+        for name, pattern in {
+            "src/ui/CMakeLists.txt": rb"made\)\n# shipcap begin.*target_sources.*\n# shipcap end project\nlast",
+            "src/graphics/command_processor.cpp": rb"record_swap.*IssueSwap.*record_host_draw.*IssueDraw",
+            "src/ui/window.cpp": rb"~Window.*::detach.*SetPresenter.*::attach",
+            "src/ui/window_gtk.cpp": rb"WindowEventHandler.*GDK_KEY_F10",
+            "src/ui/window_win.cpp": rb"VK_F10.*WM_KEYFIRST",
+        }.items():
+            self.assertRegex(self.text(name), b"(?s)" + pattern)
+
+    def test_each_host_gets_the_shared_glue_and_its_own(self) -> None:
+        for files, folder, host in (MASTER, FOLDER, "xenia"), (REXGLUE, "src/ui/shipcap", "rexglue"):
+            self.plant(files)
+            self.tool()
+            for source in Path("patches/glue/shipcap_glue.cc"), Path(f"patches/{host}/shipcap_host.h"):
+                self.assertEqual(self.text(f"{folder}/{source.name}"), source.read_bytes())
+            glue = {path.name for path in (self.tree / folder).glob("*.cc")}
+            self.assertEqual(glue, {"shipcap_glue.cc", f"shipcap_{host}.cc"})
+
+    def test_tree_of_two_hosts_needs_a_choice(self) -> None:
+        self.plant({**MASTER, **REXGLUE})
+        self.assert_refused("fits several hosts; give --patch")
+        self.tool("--patch", "patches/rexglue/patch.toml")
+        self.assertEqual({name: self.text(name) for name in MASTER}, MASTER)
+
+    def test_own_anchor_replaces_the_inherited_one(self) -> None:
+        self.plant({
+            "main.c": b"one\ntwo\n",
+            "base.toml": b'[insert.call]\nafter = "two"\nlines = "call();"\n',
+            "own.toml": b'base = "base.toml"\nfolder = "hook"\nsources = []\n'
+            b'[insert.call]\nfiles = ["main.c"]\nbefore = "one"\n',
+        })
+        self.tool("--patch", str(self.tree / "own.toml"))
+        self.assertRegex(self.text("main.c"), rb"(?s)call\(\);.*one\ntwo\n$")
+
     def test_twice_is_once_and_touches_nothing(self) -> None:
         self.plant(CANARY)
         self.tool()
@@ -110,9 +157,9 @@ class PatchTest(unittest.TestCase):
     def test_revert_is_exact(self) -> None:
         crlf = replaced(CANARY, b"\n", b"\r\n")
         unended = {name: text.rstrip() for name, text in crlf.items()}
-        for files in MASTER, crlf, unended, replaced(MASTER, b";\n", b";\r\n"):
+        for files in MASTER, REXGLUE, replaced(REXGLUE, b"\n", b"\r\n"), crlf, unended, replaced(MASTER, b";\n", b";\r\n"):
             self.plant(files)
-            (self.tree / GTK).chmod(0o754)
+            (self.tree / list(files)[-1]).chmod(0o754)
             before = self.snapshot()
             self.tool()
             self.assertNotEqual(self.snapshot(), before)
@@ -151,7 +198,8 @@ class PatchTest(unittest.TestCase):
 
     def test_wrong_folder_is_refused(self) -> None:
         self.plant({"README": b"not an emulator"})
-        self.assert_refused("has none of the files", "--revert")
+        self.assert_refused("is not the top folder of a known host")
+        self.assert_refused("has none of the files", "--revert", "--patch", "patches/xenia/patch.toml")
         self.tree /= "absent"
         self.assertIn("no such folder", self.tool(status=2))
 
@@ -179,7 +227,7 @@ class PatchTest(unittest.TestCase):
         for name, old, reason in (
             (WINDOWS, b"VK_F10", "window_win.cc:2: the block 'windows-key' was edited"),
             (WINDOWS, b"shipcap end", "lost its partner"),
-            (f"{FOLDER}/shipcap_xenia.cc", b"kF10", "shipcap_xenia.cc: was added or edited"),
+            (f"{FOLDER}/shipcap_glue.cc", b"kF10", "shipcap_glue.cc: was added or edited"),
         ):
             self.plant(MASTER)
             self.tool()
