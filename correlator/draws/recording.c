@@ -41,6 +41,10 @@ bool recording_check(const struct recording *recording, struct error *error) {
     return recording->fault.status == STATUS_DONE;
 }
 
+size_t recording_find_shader(const struct recording *recording, struct shader shader) {
+    return map_get(&recording->shader_numbers, key_join(shader.hash, shader.from_log));
+}
+
 uint32_t recording_add_shader(struct recording *recording, struct shader shader) {
     size_t number =
         map_intern(recording->pool, &recording->shader_numbers, key_join(shader.hash, shader.from_log));

@@ -92,6 +92,9 @@ void geometry_points(struct recording *recording, size_t geometry, struct pool *
 // Around those positions.
 const struct box *geometry_box(struct recording *recording, size_t geometry);
 
+// NONE if the recording lacks it.
+size_t recording_find_shader(const struct recording *recording, struct shader shader);
+
 // For the readers of each form.
 uint32_t recording_add_shader(struct recording *recording, struct shader shader);
 uint32_t recording_add_geometry(struct recording *recording, uint64_t key, const struct geometry *geometry);

@@ -50,6 +50,19 @@ static void ask_microcode(struct matrices *matrices, struct shader_matrix *shade
     }
 }
 
+// A binary capture that is given beside a log may have the microcode of the log's shader.
+static const char *check_against_microcode(struct matrices *matrices, size_t shader,
+                                           const struct layout *layout) {
+    size_t same = recording_find_shader(
+        matrices->recording, (struct shader){matrices->recording->shaders.items[shader].hash, false});
+    const struct shader_matrix *known = same == NONE ? NULL : matrices_of_shader(matrices, same);
+    if (!known || known->failure)
+        return known ? known->failure : NULL;
+    return strcmp(known->description, layout_describe(matrices->pool, layout)) != 0
+               ? "its microcode, in another capture, does not use the registers that the log suggests"
+               : NULL;
+}
+
 const struct shader_matrix *matrices_of_shader(struct matrices *matrices, size_t shader) {
     struct shader_matrix *found = &matrices->shaders[shader];
     if (found->known)
@@ -62,6 +75,8 @@ const struct shader_matrix *matrices_of_shader(struct matrices *matrices, size_t
     found->failure = found->given
                          ? layout_check(matrices->recording, &found->draws, &found->layout)
                          : layout_search(matrices->recording, &found->draws, matrices->usual, &found->layout);
+    if (!found->failure && !found->given)
+        found->failure = check_against_microcode(matrices, shader, &found->layout);
     found->description = found->failure ? NULL : layout_describe(matrices->pool, &found->layout);
     if (!found->failure && !matrices->usual)
         matrices->usual = &found->layout;

@@ -53,10 +53,13 @@ static const char *matrix_doubt(struct correlation *correlation, size_t shape) {
                                   ? matrices_of_shader(&correlation->matrices, draw->shader)->failure
                                   : NULL;
         if (failure)
-            return pool_format(correlation->pool,
-                               "its shader 0x%016" PRIX64 " has no usable matrix: %s; name the registers "
-                               "with --matrix if you know them",
-                               recording->shaders.items[draw->shader].hash, failure);
+            return pool_format(
+                correlation->pool, "its shader 0x%016" PRIX64 " has no usable matrix: %s%s",
+                recording->shaders.items[draw->shader].hash, failure,
+                recording_find_shader(
+                    recording, (struct shader){recording->shaders.items[draw->shader].hash, false}) == NONE
+                    ? "; use a binary capture, or name the registers with --matrix"
+                    : "");
     }
     return "its draws have no usable matrix: the rows are not finite, cannot be inverted, or have too few "
            "digits";
@@ -127,8 +130,12 @@ static void note_matrices(struct correlation *correlation) {
             survey->observations.items[i].sighting != NONE;
     for (size_t s = 0; s < recording->shaders.count; s++)
         if (used[s] && matrices_of_shader(&correlation->matrices, s)->description)
-            NOTE("shader 0x%016" PRIX64 ": matrix in %s", recording->shaders.items[s].hash,
-                 matrices_of_shader(&correlation->matrices, s)->description);
+            NOTE("shader 0x%016" PRIX64 ": matrix in %s (%s)", recording->shaders.items[s].hash,
+                 correlation->matrices.shaders[s].description,
+                 correlation->matrices.shaders[s].given ? "as given"
+                 : recording->shaders.items[s].from_log
+                     ? "inferred from the constants; a binary capture would prove it"
+                     : "read from the microcode");
 }
 
 static void note_partial_logs(const struct correlation *correlation) {

@@ -24,6 +24,7 @@ struct mesh {
 struct level {
     size_t vertices;  // the vertex buffer's count as the file states it, or 0
     const char *path; // of the mesh file, ready to open, or NULL
+    bool captured;    // the mesh is a capture's, and not the ship file's
     struct mesh mesh; // empty until ship_load_meshes
     size_t line;
 };
