@@ -28,6 +28,11 @@ static const struct {
     [OPTION_TOLERANCE] = {"tolerance", "UNITS", .help = "for translations (default 1)"},
     [OPTION_BASIS_TOLERANCE] = {"basis-tolerance", "N", .help = "for each element of a basis (default 0.02)"},
     [OPTION_REQUIRE_ALL] = {"require-all", .help = "fail if the capture lacks an instance"},
+    [OPTION_WRITE] = {"write", "DIR", .help = "write a ship file, meshes and a placement for each body"},
+    [OPTION_ACCEPT] = {"accept", "PART",
+                       .help = "take a part by its count alone; PART=ADDRESS picks among candidates; all",
+                       .repeats = true},
+    [OPTION_OUTPUT] = {"output", "FILE", .help = "the model to write (default SHIP.glb)", .letter = 'o'},
     [OPTION_HELP] = {"help", .help = "print this text", .letter = 'h'},
 };
 

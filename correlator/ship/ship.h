@@ -11,13 +11,15 @@
 
 enum { MAX_PARTS = 10000, MAX_LEVELS = 32 };
 
-// In the game's own coordinates, vertices as stored.
+// In the game's own coordinates, vertices as stored. For a front face, (b - a) x (c - a) points outward.
 struct mesh {
     float (*points)[3];       // finite; a position may repeat
     size_t point_count;       // the file's own count, except for FBX, which Assimp gives corner by corner
     uint32_t (*triangles)[3]; // none until ship_load_triangles
     size_t triangle_count;
     struct box box;
+    float (*normals)[3]; // for each point, of any length; or NULL
+    float (*uvs)[2];     // for each point, with v running down the image as in Direct3D and glTF; or NULL
 };
 
 // One level of detail: a count, a mesh or both.
@@ -72,7 +74,8 @@ bool ship_from_meshes(struct pool *pool, const char *id, const char *folder, str
                       struct error *error);
 // Reads the points of the meshes that are not yet in memory, on every core.
 bool ship_load_meshes(struct pool *pool, struct ship *ship, struct error *error);
-// The same, and their faces, which take several times as long and which matching does not need.
+// The same, and their faces, which take several times as long and which matching does not need. Also reads
+// normals and texture coordinates, and adds a copy of a point for each further set of them that it has.
 bool ship_load_triangles(struct pool *pool, struct ship *ship, struct error *error);
 
 // The part of this name, with or without the ship's prefix (`e106_bdy_04`, `bdy_04`), or NONE.
