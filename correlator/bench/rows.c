@@ -12,6 +12,16 @@ static void build_busy10(struct scene *scene) {
     scene->frames = 10;
 }
 
+static void build_busy4(struct scene *scene) {
+    build_busy(scene);
+    scene->frames = 4;
+}
+
+static void build_crowded4(struct scene *scene) {
+    build_busy4(scene);
+    scene->clutter += (size_t)9 * BUSY_DRAWS;
+}
+
 // Ten abreast, in five layers.
 static void form_fleet(struct scene *scene, double spin) {
     scene_destroyer(scene, true);
@@ -36,10 +46,14 @@ static const struct input busy = {"busy", build_busy}, busy10 = {"busy10", build
                           fleet = {"fleet", build_fleet},
                           turning_fleet = {"fleet-turning", build_turning_fleet};
 
+static const struct input busy4 = {"busy4", build_busy4}, crowded4 = {"crowded4", build_crowded4};
+
 const struct row rows[] = {
     {&busy, {"correlate", "CAPTURE", "--ship", "SHIP", "--json"}, true},
     {&busy10, {"correlate", "CAPTURE", "--ship", "SHIP", "--json"}, true},
     {&fleet, {"correlate", "CAPTURE", "--ship", "SHIP", "--json"}, true},
     {&turning_fleet, {"correlate", "CAPTURE", "--ship", "SHIP", "--json"}, true},
+    {&busy4, {"discover", "CAPTURE", "--json"}, false},
+    {&crowded4, {"discover", "CAPTURE", "--json"}, false},
     {0},
 };
