@@ -69,6 +69,7 @@ struct scene_rule {
     const char *part;
     uint64_t frames, passes, bodies;
     const mat4 *change; // on the right of the instance's matrix; NULL hides the draw
+    size_t level;       // if not 0, the part is drawn at this level instead of being hidden
 };
 
 struct scene {
@@ -77,12 +78,14 @@ struct scene {
     struct scene_ship *ship;
     const char *reference; // NULL: the first part
     bool states_counts;    // the ship file gives each part's `count` and `articulated`
+    bool counts_only;      // the ship file names no mesh
     mat4 export_change;    // what the mesh files went through
 
     LIST(struct scene_body) bodies; // at first, `ship` alone
     bool holding_station;
     LIST(struct scene_mesh *) impostors; // drawn first in each pass
     size_t clutter, stage;               // how many foreign meshes, and how many in world space
+    bool sky_and_hud;                    // each of several meshes that touch
     double distance, world_span;         // of the ship from the camera, and from the world's origin
 
     LIST(struct scene_pass) passes; // at first, one perspective pass
@@ -90,6 +93,8 @@ struct scene {
     LIST(struct scene_rule) rules;
     double culling; // the chance that any one draw of a ship is dropped
     enum { SCENE_SHUFFLED, SCENE_BY_SHIP, SCENE_BY_BUFFER } order;
+    uint32_t calls;  // binary only: if not 0, each part of `ship` is drawn in this many calls
+    bool one_buffer; // binary only: the parts of `ship` share a vertex buffer
     uint64_t camera_seed, order_seed;
 
     size_t frames, files; // the frames are shared out among the files
@@ -151,6 +156,8 @@ struct scene_film {
 
 // The same scene gives the same film.
 struct scene_film scene_render(const struct scene *scene);
+// A body's own clock: no two ships aim their guns alike.
+double scene_time(size_t frame, size_t body);
 // Of the mesh as stored, in its body's frame. `time` is in frames.
 mat4 scene_pose(const struct scene_instance *instance, double time);
 

@@ -60,7 +60,9 @@ static void write_part(FILE *out, const struct scene *scene, const struct scene_
         const char *name = pool_format(scene->pool, "test_%s%s.obj", part->name, suffixes[level]);
         write_mesh(pool_format(scene->pool, "%s/%s", meshes, name), part->levels[level],
                    scene->export_change);
-        if (!part->twin_of)
+        if (!part->twin_of && scene->counts_only)
+            fprintf(out, "      - {vertices: %u}\n", part->levels[level]->point_count);
+        else if (!part->twin_of)
             fprintf(out, "      - {vertices: %u, mesh: meshes/%s}\n", part->levels[level]->point_count, name);
     }
 }

@@ -20,11 +20,15 @@ static struct seeds chosen_seeds(size_t usual) {
     return (struct seeds){first, count};
 }
 
+size_t trial_seed_count(size_t usual) {
+    return chosen_seeds(usual).count;
+}
+
 int seeded_tests_run(const char *name, const TTest *const tests[], size_t count, size_t usual_seeds) {
     struct pool *pool = pool_create();
     struct loop_test *loops = POOL_NEW(pool, struct loop_test, count);
     for (size_t i = 0; i < count; i++)
-        loops[i] = (struct loop_test){tests[i], 2 * chosen_seeds(usual_seeds).count};
+        loops[i] = (struct loop_test){tests[i], 2 * trial_seed_count(usual_seeds)};
     int status = harness_run_loops(name, NULL, 0, loops, count);
     pool_destroy(pool);
     return status;
@@ -229,13 +233,21 @@ static void list_ship_draws(const struct scene_film *film, const char *path) {
     ck_assert_int_eq(fclose(out), 0);
 }
 
+const char *trial_path(const struct trial *trial, const char *name) {
+    const char *keep = getenv("SHIPCAP_KEEP");
+    return FORMAT("%s/%s", keep ? FORMAT("%s/%s", keep, trial->name) : scratch_path("scene"), name);
+}
+
+struct scene_files trial_write(const struct trial *trial) {
+    struct scene_files files = scene_write(trial->scene, trial->form, trial_path(trial, "."));
+    if (getenv("SHIPCAP_KEEP"))
+        list_ship_draws(&files.film, trial_path(trial, "truth.txt"));
+    return files;
+}
+
 void trial_run(struct trial *trial) {
     trial_end(trial);
-    const char *keep = getenv("SHIPCAP_KEEP");
-    struct scene_files files = scene_write(trial->scene, trial->form,
-                                           keep ? FORMAT("%s/%s", keep, trial->name) : scratch_path("scene"));
-    if (keep)
-        list_ship_draws(&files.film, FORMAT("%s/%s/truth.txt", keep, trial->name));
+    struct scene_files files = trial_write(trial);
     struct judge judge = judge_create(trial, &files.film);
     trial->run = correlate(trial, &files);
     trial->verdict = VERDICT_RIGHT;

@@ -45,7 +45,12 @@ struct trial {
 // Returns the exit status for main.
 int seeded_tests_run(const char *name, const TTest *const tests[], size_t count, size_t usual_seeds);
 
+size_t trial_seed_count(size_t usual);
 struct trial trial_begin(const char *name, size_t number);
+// A path in the folder of the trial's files.
+const char *trial_path(const struct trial *trial, const char *name);
+// For tests that run other commands than trial_run does.
+struct scene_files trial_write(const struct trial *trial);
 // Fails the test if the verdict is worse than allowed.
 void trial_run(struct trial *trial);
 // Allows an incomplete answer, provided that its messages contain `words`.

@@ -16,7 +16,7 @@ struct engine {
     struct scene_film film;
     struct dice dice, order;
     mat4 origin, eye, sun; // origin: the first body in frame 0
-    LIST(struct prop) impostors, props;
+    LIST(struct prop) impostors, props, sky, hud;
     size_t frame, pass;
     mat4 view, view_projection;
 };
@@ -44,9 +44,9 @@ static size_t upload(struct engine *engine, const struct scene_mesh *mesh, bool 
     return engine->film.buffers.count - 1;
 }
 
-static size_t buffer_of(struct engine *engine, const struct scene_instance *instance) {
+static size_t buffer_of(struct engine *engine, const struct scene_instance *instance, size_t level) {
     const struct scene_part *part = instance->part;
-    const struct scene_mesh *mesh = part->levels[part->drawn_level];
+    const struct scene_mesh *mesh = part->levels[level];
     for (size_t i = engine->film.buffers.count; i--;)
         if (engine->film.buffers.items[i].mesh == mesh &&
             engine->film.buffers.items[i].flipped == instance->flipped_buffer)
@@ -76,6 +76,22 @@ static void scatter_props(struct engine *engine) {
         if (i >= scene->clutter)
             prop.world = mat4_identity();
         LIST_ADD(scene->pool, engine->props, prop);
+    }
+}
+
+static struct prop make_shell(struct engine *engine, uint32_t vertices, double size, mat4 place) {
+    struct scene_mesh *mesh =
+        scene_tube(engine->scene->pool, &engine->dice, vertices, (double[]){size, size, size}, false);
+    return (struct prop){upload(engine, mesh, false, vertices), place};
+}
+
+// The sky's layers are placed about the eye, and the HUD's panels in pixels.
+static void make_sky_and_hud(struct engine *engine) {
+    for (uint32_t k = 0; k < 3; k++) {
+        LIST_ADD(engine->scene->pool, engine->sky,
+                 make_shell(engine, 700 + k, 90000 + 1000 * k, mat4_turn(k, 0, 0)));
+        LIST_ADD(engine->scene->pool, engine->hud,
+                 make_shell(engine, 40 + k, 100, mat4_move(60 * k, 200, 0)));
     }
 }
 
@@ -119,6 +135,10 @@ static mat4 buffer_flip(const struct scene_instance *instance) {
     return mat4_scale(instance->flipped_buffer ? -1 : 1, 1, 1);
 }
 
+double scene_time(size_t frame, size_t body) {
+    return (double)frame + 0.37 * (double)body;
+}
+
 mat4 scene_pose(const struct scene_instance *instance, double time) {
     const double *pivot = instance->pivot, *slide = instance->slide;
     mat4 to_pivot = mat4_move(pivot[0], pivot[1], pivot[2]);
@@ -131,15 +151,18 @@ static bool picks(uint64_t mask, size_t number) {
 }
 
 // Returns whether the instance is drawn.
-static bool apply_rules(struct engine *engine, size_t body, const char *part, mat4 *pose) {
+static bool apply_rules(struct engine *engine, size_t body, const char *part, mat4 *pose, size_t *level) {
     for (size_t i = 0; i < engine->scene->rules.count; i++) {
         const struct scene_rule *rule = &engine->scene->rules.items[i];
         if ((rule->part && strcmp(rule->part, part) != 0) || !picks(rule->frames, engine->frame) ||
             !picks(rule->passes, engine->pass) || !picks(rule->bodies, body))
             continue;
-        if (!rule->change)
+        if (rule->level)
+            *level = rule->level;
+        else if (rule->change)
+            *pose = MAT4_MUL(*pose, *rule->change);
+        else
             return false;
-        *pose = MAT4_MUL(*pose, *rule->change);
     }
     return dice_between(&engine->dice, 0, 1) >= engine->scene->culling;
 }
@@ -154,11 +177,12 @@ static void draw_body(struct engine *engine, size_t number) {
                                mat4_turn(0.002 * (n + 1) * time, 0, 0));
     for (size_t i = 0; i < body->ship->instances.count; i++) {
         const struct scene_instance *instance = body->ship->instances.items[i];
-        mat4 pose = scene_pose(instance, time + 0.37 * n); // no two ships aim their guns alike
-        if (!apply_rules(engine, number, instance->part->name, &pose))
+        mat4 pose = scene_pose(instance, scene_time(engine->frame, number));
+        size_t level = instance->part->drawn_level;
+        if (!apply_rules(engine, number, instance->part->name, &pose, &level))
             continue;
         struct scene_draw *draw =
-            add_draw(engine, buffer_of(engine, instance), MAT4_MUL(hull, pose, buffer_flip(instance)));
+            add_draw(engine, buffer_of(engine, instance, level), MAT4_MUL(hull, pose, buffer_flip(instance)));
         if (instance->part->layout.first || instance->part->layout.shape)
             draw->layout = instance->part->layout;
         draw->instance = body->ship == scene->ship && !instance->part->unlisted ? instance : NULL;
@@ -170,6 +194,16 @@ static int by_buffer(const void *a, const void *b) {
     const struct scene_draw *p = a, *q = b;
     return p->buffer != q->buffer ? ORDER(p->buffer, q->buffer)
                                   : ORDER(p->world_view.m[2][3], q->world_view.m[2][3]);
+}
+
+static void draw_sky_and_hud(struct engine *engine) {
+    mat4 camera = mat4_inverse(engine->view), eye = mat4_move(camera.m[0][3], camera.m[1][3], camera.m[2][3]);
+    for (size_t i = 0; i < engine->sky.count; i++)
+        add_draw(engine, engine->sky.items[i].buffer, MAT4_MUL(eye, engine->sky.items[i].world));
+    engine->view = mat4_move(0, 0, 500);
+    engine->view_projection = MAT4_MUL(mat4_scale(1 / 640.0, -1 / 360.0, 1e-3), engine->view);
+    for (size_t i = 0; i < engine->hud.count; i++)
+        add_draw(engine, engine->hud.items[i].buffer, engine->hud.items[i].world);
 }
 
 static void draw_pass(struct engine *engine) {
@@ -187,6 +221,7 @@ static void draw_pass(struct engine *engine) {
         dice_shuffle(&engine->order, engine->film.draws.items + first, count, sizeof(struct scene_draw));
     if (count && scene->order == SCENE_BY_BUFFER)
         sort_items(engine->film.draws.items + first, count, sizeof(struct scene_draw), by_buffer);
+    draw_sky_and_hud(engine);
 }
 
 struct scene_film scene_render(const struct scene *scene) {
@@ -196,6 +231,8 @@ struct scene_film scene_render(const struct scene *scene) {
     engine.eye = dice_pose(&camera, 0, 3);
     engine.sun = dice_pose(&camera, 0, 3);
     scatter_props(&engine);
+    if (scene->sky_and_hud)
+        make_sky_and_hud(&engine);
     for (engine.frame = 0; engine.frame < scene->frames; engine.frame++)
         for (engine.pass = 0; engine.pass < scene->passes.count; engine.pass++)
             draw_pass(&engine);
