@@ -75,6 +75,12 @@ void file_unmap(struct mapping *mapping) {
     *mapping = (struct mapping){0};
 }
 
+bool path_is_same(const char *a, const char *b) {
+    struct stat first, second;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
 bool path_is_regular(const char *path) {
     struct stat status;
     return stat(path, &status) == 0 && S_ISREG(status.st_mode);
@@ -228,6 +234,10 @@ const char *data_folder(struct pool *pool) {
         *slash = '\0';
     }
     return folder;
+}
+
+FILE *memory_stream(char **bytes, size_t *size) {
+return open_memstream(bytes, size);
 }
 
 bool is_terminal(FILE *stream) {

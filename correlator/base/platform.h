@@ -20,6 +20,8 @@ enum path_kind { PATH_ABSENT, PATH_FILE, PATH_FOLDER };
 enum path_kind path_kind(const char *path);
 // A file that can be read twice, as a pipe cannot.
 bool path_is_regular(const char *path);
+// Whether both exist and are one file, by whatever links.
+bool path_is_same(const char *a, const char *b);
 // `name` as seen from the folder that holds `path`; an absolute name stays as it is.
 const char *path_beside(struct pool *pool, const char *path, const char *name);
 
@@ -42,6 +44,9 @@ bool folder_create(const char *path, struct error *error);
 
 // The folder with the ships that come with the program, or NULL. $SHIPCAP_DATA overrides it.
 const char *data_folder(struct pool *pool);
+
+// A stream whose bytes, once it is closed, the caller frees. NULL without memory.
+FILE *memory_stream(char **bytes, size_t *size);
 
 bool is_terminal(FILE *stream);
 // Monotonic.

@@ -2,7 +2,7 @@
 #ifndef SHIPCAP_CLI_CLI_H
 #define SHIPCAP_CLI_CLI_H
 
-#include "correlator/place/correlate.h"
+#include "correlator/model/source.h"
 
 enum option_id {
     OPTION_SHIP,
@@ -39,7 +39,7 @@ struct command {
     bool (*run)(const struct request *request, struct error *error);
 };
 
-extern const struct command correlate_command, assemble_command, diff_command, dump_command;
+extern const struct command correlate_command, assemble_command, diff_command, dump_command, discover_command, export_command;
 
 // ---- options.c
 
@@ -62,19 +62,17 @@ bool request_exclude(const struct request *request, enum option_id a, enum optio
 
 // --ship and --meshes.
 bool request_ship(const struct request *request, struct ship *ship, struct error *error);
-// --ref, --reach and --matrix.
-bool request_correlate_options(const struct request *request, struct correlate_options *options,
+// --ref, --reach, --matrix and, unless `ship` is NULL, --accept.
+bool request_correlate_options(const struct request *request, const struct ship *ship, struct correlate_options *options,
                                struct error *error);
 
-// False for what is a capture, or cannot be looked at twice.
-bool is_table(const char *path);
 // From the operands: one table, or captures.
 bool request_placement(const struct request *request, struct ship *ship, struct placement *placement,
                        struct error *error);
 
 // ---- report.c
 
-const char *format_vector(struct pool *pool, vec3 vector, int decimals);
+
 
 // The placement as --emit or --json ask for it. False if neither was given.
 bool print_for_programs(const struct request *request, const struct placement *placement);

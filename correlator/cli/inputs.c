@@ -18,7 +18,17 @@ static bool parse_override(const char *text, struct layout_override *given) {
     return end == equals && equals != text && layout_parse(equals ? equals + 1 : text, &given->layout);
 }
 
-bool request_correlate_options(const struct request *request, struct correlate_options *options,
+static bool parse_acceptance(struct pool *pool, const struct ship *ship, const char *text, struct acceptance *given, struct error *error) {
+    const char *equals = strrchr(text, '=');
+    char *end = NULL;
+    unsigned long long address = equals ? strtoull(equals + 1, &end, 16) : 0;
+    *given = (struct acceptance){NONE, (uint32_t)address};
+    if (equals && (*end || !address || address > UINT32_MAX))
+        return FAIL(error, "--accept takes a part, a part and an address such as brg_01=0x0A001000, or all; not \"%s\"", text);
+    return !strcmp(text, "all") || ship_choose_part(ship, equals ? pool_format(pool, "%.*s", (int)(equals - text), text) : text, &given->part, error);
+}
+
+bool request_correlate_options(const struct request *request, const struct ship *ship, struct correlate_options *options,
                                struct error *error) {
     *options = (struct correlate_options){.reference = request_text(request, OPTION_REF)};
     for (size_t i = 0; i < request->values[OPTION_MATRIX].count; i++) {
@@ -31,30 +41,22 @@ bool request_correlate_options(const struct request *request, struct correlate_o
                         text);
         LIST_ADD(request->pool, options->overrides, given);
     }
-    return request_length(request, OPTION_REACH, &options->reach, error);
+    for (size_t i = 0; ship && i < request->values[OPTION_ACCEPT].count; i++) {
+struct acceptance given;
+if (!parse_acceptance(request->pool, ship, request->values[OPTION_ACCEPT].items[i], &given, error))
+return false;
+LIST_ADD(request->pool, options->accepted, given);
 }
-
-bool is_table(const char *path) {
-    struct mapping file = {0};
-    struct error ignored;
-    bool table = path_is_regular(path) && file_map(path, &file, &ignored) && !recording_detect(&file);
-    file_unmap(&file);
-    return table;
+return request_length(request, OPTION_REACH, &options->reach, error);
 }
 
 bool request_placement(const struct request *request, struct ship *ship, struct placement *placement,
                        struct error *error) {
-    const text_list *operands = &request->operands;
-    if (operands->count == 1 && is_table(operands->items[0]))
-        return placement_from_table(request->pool, operands->items[0], ship->id, placement, error);
     struct correlate_options options;
-    struct recording recording = {0};
-    struct correlation correlation;
-    bool done = request_correlate_options(request, &options, error) &&
-                recording_open(&recording, operands->items, operands->count, error) &&
-                correlate(request->pool, &recording, ship, &options, &correlation, error);
-    if (done)
-        *placement = correlation.placement;
-    recording_close(&recording);
+    struct sourced_placement source = {0};
+    bool done = request_correlate_options(request, ship, &options, error) &&
+                placement_open(request->pool, ship, &request->operands, &options, &source, error);
+    *placement = source.placement;
+    placement_close(&source);
     return done;
 }

@@ -32,7 +32,7 @@ static const struct {
     [OPTION_ACCEPT] = {"accept", "PART",
                        .help = "take a part by its count alone; PART=ADDRESS picks among candidates; all",
                        .repeats = true},
-    [OPTION_OUTPUT] = {"output", "FILE", .help = "the model to write (default SHIP.glb)", .letter = 'o'},
+    [OPTION_OUTPUT] = {"output", "FILE", .help = "the model to write, FILE.glb", .letter = 'o'},
     [OPTION_HELP] = {"help", .help = "print this text", .letter = 'h'},
 };
 

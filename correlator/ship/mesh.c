@@ -11,6 +11,7 @@
 #include "correlator/base/map.h"
 #include "correlator/base/platform.h"
 #include "correlator/base/spelling.h"
+#include "correlator/ship/corners.h"
 #include "correlator/ship/obj.h"
 
 enum { MAX_MESH_BYTES = 256 << 20, BATCH_BYTES = 256 << 10 };
@@ -107,21 +108,15 @@ static void load_obj_batch(struct batch *batch) {
 }
 
 // Only one thread at a time may call this: a failed import writes to an unguarded global in Assimp.
-static const struct aiScene *import(struct pool *pool, const char *path, struct error *error) {
-    struct obj_lines lines = {.faces = true};
-    if (name_has_suffix(path, ".obj") && !obj_take_lines(pool, path, &lines, error))
-        return NULL;
-    const struct aiScene *scene = lines.text
-                                      ? aiImportFileFromMemory(lines.text, (unsigned)lines.size, 0, "obj")
-                                      : aiImportFile(path, 0);
-    pool_release(lines.text);
+static const struct aiScene *import(const char *path, struct error *error) {
+    const struct aiScene *scene = aiImportFile(path, 0);
     if (!scene)
         error_set(error, STATUS_BAD_INPUT, "%s: cannot read the mesh: %s", path, aiGetErrorString());
     return scene;
 }
 
 static bool load_points(struct pool *pool, const char *path, struct mesh *mesh, struct error *error) {
-    const struct aiScene *scene = import(pool, path, error);
+    const struct aiScene *scene = import(path, error);
     if (!scene)
         return false;
     size_t count = 0;
@@ -228,21 +223,34 @@ bool ship_load_meshes(struct pool *pool, struct ship *ship, struct error *error)
     return true;
 }
 
-// Corners are found among the points by position, since Assimp numbers an OBJ file's vertices anew.
-static bool add_triangles(struct mesh *mesh, const struct aiMesh *source, const struct map *points) {
+static bool is_finite(const struct aiVector3D *vector) {
+    return isfinite(vector->x) && isfinite(vector->y) && isfinite(vector->z);
+}
+
+// Corners are found among the points by position, so that a file that is split at its seams gives the same
+// mesh as one that is not. Clears `normals` and `uvs` if a corner lacks them.
+static bool add_triangles(struct corners *corners, const struct aiMesh *source, const struct map *points,
+                          bool *normals, bool *uvs) {
     for (unsigned i = 0; i < source->mNumFaces; i++) {
         const struct aiFace *face = &source->mFaces[i];
-        if (face->mNumIndices != 3)
-            continue;
-        for (int corner = 0; corner < 3; corner++) {
+        for (int k = 0; face->mNumIndices == 3 && k < 3; k++) {
+            unsigned vertex = face->mIndices[k];
             float point[3];
-            copy_point(point, &source->mVertices[face->mIndices[corner]]);
+            copy_point(point, &source->mVertices[vertex]);
             size_t index = map_get(points, point_key(point));
             if (index == NONE)
                 return false;
-            mesh->triangles[mesh->triangle_count][corner] = (uint32_t)index;
+            struct corner corner = {.point = (uint32_t)index};
+            *normals = *normals && source->mNormals && is_finite(&source->mNormals[vertex]);
+            *uvs = *uvs && source->mTextureCoords[0] && is_finite(&source->mTextureCoords[0][vertex]);
+            if (*normals)
+                copy_point(corner.normal, &source->mNormals[vertex]);
+            if (*uvs) { // Assimp's v runs up the image
+                corner.uv[0] = source->mTextureCoords[0][vertex].x;
+                corner.uv[1] = 1 - source->mTextureCoords[0][vertex].y;
+            }
+            corners_add(corners, &corner);
         }
-        mesh->triangle_count++;
     }
     return true;
 }
@@ -260,7 +268,7 @@ static bool has_stray_index(const struct aiScene *scene) {
 }
 
 static bool load_triangles(struct pool *pool, const char *path, struct mesh *mesh, struct error *error) {
-    const struct aiScene *scene = import(pool, path, error);
+    const struct aiScene *scene = import(path, error);
     if (!scene)
         return false;
     if (has_stray_index(scene)) {
@@ -269,33 +277,52 @@ static bool load_triangles(struct pool *pool, const char *path, struct mesh *mes
     }
     if (!(scene = aiApplyPostProcessing(scene, aiProcess_Triangulate))) // which frees it on failure
         return FAIL(error, "%s: cannot cut the faces into triangles", path);
-    size_t faces = 0;
-    for (unsigned i = 0; i < scene->mNumMeshes; i++)
-        faces += scene->mMeshes[i]->mNumFaces;
-    mesh->triangles = pool_alloc(pool, faces, sizeof *mesh->triangles);
+    struct corners corners = corners_begin(pool, mesh);
     struct map points = {0};
     for (size_t i = mesh->point_count; i--;)
         map_put(pool, &points, point_key(mesh->points[i]), i);
-    bool ok = true;
+    bool ok = true, normals = true, uvs = true;
     for (unsigned i = 0; ok && i < scene->mNumMeshes; i++)
-        ok = add_triangles(mesh, scene->mMeshes[i], &points);
+        ok = add_triangles(&corners, scene->mMeshes[i], &points, &normals, &uvs);
+    *mesh = corners_finish(&corners, normals && corners.indices.count, uvs && corners.indices.count);
     pool_release(points.slots);
     aiReleaseImport(scene);
     return ok || FAIL(error, "%s: a face has a corner that is not among the vertices", path);
+}
+
+// The faces of one file.
+struct face_job {
+    struct pool *pool;
+    struct level *level; // the first that names it
+    bool failed;
+    struct error error;
+};
+
+static void load_obj_faces(void *context, size_t index) {
+    struct face_job *job = (struct face_job *)context + index;
+    if (!job->level->mesh.triangles)
+        job->failed = name_has_suffix(job->level->path, ".obj") &&
+                      !obj_read_faces(job->pool, job->level->path, &job->level->mesh, &job->error);
 }
 
 bool ship_load_triangles(struct pool *pool, struct ship *ship, struct error *error) {
     if (!ship_load_meshes(pool, ship, error))
         return false;
     level_list levels = levels_with_files(pool, ship);
-    struct map loaded = {0};
+    struct face_job *jobs = POOL_NEW(pool, struct face_job, levels.count);
+    struct map paths = {0};
     for (size_t i = 0; i < levels.count; i++) {
-        struct level *level = levels.items[i];
-        size_t earlier = map_put(pool, &loaded, text_key(level->path), i);
-        if (earlier != NONE)
-            level->mesh = levels.items[earlier]->mesh;
-        else if (!level->mesh.triangles && !load_triangles(pool, level->path, &level->mesh, error))
-            return blame(ship, level, *error, error);
+        struct face_job *job = &jobs[map_intern(pool, &paths, text_key(levels.items[i]->path))];
+        if (!job->level)
+            *job = (struct face_job){.pool = pool_create_child(pool), .level = levels.items[i]};
     }
+    run_parallel(paths.count, load_obj_faces, jobs);
+    for (struct face_job *job = jobs; job < jobs + paths.count; job++)
+        if (job->failed || (!job->level->mesh.triangles &&
+                            !load_triangles(pool, job->level->path, &job->level->mesh, &job->error)))
+            return blame(ship, job->level, job->error, error);
+    for (size_t i = 0; i < levels.count; i++)
+        levels.items[i]->mesh = jobs[map_get(&paths, text_key(levels.items[i]->path))].level->mesh;
+    pool_release(jobs);
     return true;
 }

@@ -13,5 +13,12 @@ static inline vec3 triangle_normal(const struct mesh *mesh, const uint32_t corne
 
 // The cosine between `normals` and the faces' own, averaged by area: near 1 if they fit, -1 if reversed.
 double mesh_normal_agreement(const struct mesh *mesh, const float (*normals)[3]);
+// 1 if the triangles face outward, -1 if inward, and 0 if the mesh is too open to tell.
+int mesh_facing(const struct mesh *mesh);
+
+// Turns every triangle over.
+void mesh_reverse(struct mesh *mesh);
+// Negates one axis. What faced outward still does.
+void mesh_mirror(struct mesh *mesh, int axis);
 
 #endif

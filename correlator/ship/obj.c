@@ -2,20 +2,8 @@
 
 #include <string.h>
 
-#include "correlator/base/platform.h"
-
 // Assimp reads the digits before the point, and an exponent, into 64 bits.
 enum { MAX_DIGITS = 18, MAX_LINE = 1000 };
-
-static bool is_blank(char c) {
-    return c == ' ' || c == '\t';
-}
-
-static const char *skip_blanks(const char *at, const char *end) {
-    while (at < end && is_blank(*at))
-        at++;
-    return at;
-}
 
 static const char *skip_digits(const char *at, const char *end) {
     while (at < end && *at >= '0' && *at <= '9')
@@ -45,18 +33,17 @@ static const char *copy_number(const char *start, const char *end, char **out) {
             return NULL;
         *out = (char *)memcpy(*out, mark, (size_t)(at - mark)) + (at - mark);
     }
-    return at == end || is_blank(*at) || *at == '#' ? at : NULL;
+    return at == end || obj_is_blank(*at) || *at == '#' ? at : NULL;
 }
 
 // What follows the position is a colour, or a weight that only curves use.
-static bool take_vertex(struct pool *pool, const char *at, const char *end, struct obj_lines *lines) {
-    end = end - at > MAX_LINE ? at : end;
+static bool take_vertex(struct pool *pool, struct obj_line line, struct obj_lines *lines) {
+    if (line.end - line.at > MAX_LINE)
+        return false;
     lines->text = pool_grow(pool, lines->text, &lines->capacity, lines->size + MAX_LINE + 16, 1);
     char *out = lines->text + lines->size;
-    if (lines->faces)
-        *out++ = 'v';
     for (int i = 0; i < 3; i++)
-        if ((at = skip_blanks(at, end)) == end || !(at = copy_number(at, end, &out)))
+        if (!obj_next_word(&line) || !(line.at = copy_number(line.at, line.end, &out)))
             return false;
     *out++ = '\n';
     lines->size = (size_t)(out - lines->text);
@@ -64,53 +51,42 @@ static bool take_vertex(struct pool *pool, const char *at, const char *end, stru
     return true;
 }
 
-// Keeps each corner's position index. Returns whether the face goes on in the next line.
-static bool take_face(struct pool *pool, const char *at, const char *end, struct obj_lines *lines) {
-    lines->text = pool_grow(pool, lines->text, &lines->capacity, lines->size + (size_t)(end - at) + 1, 1);
-    bool continued = at < end && end[-1] == '\\', skipping = false;
-    for (; at < end - continued && *at != '#'; at++) {
-        skipping = *at == '/' || (skipping && !is_blank(*at));
-        if (!skipping)
-            lines->text[lines->size++] = *at;
-    }
-    lines->text[lines->size++] = continued ? ' ' : '\n';
-    return continued;
+bool obj_open(const char *path, struct obj_text *text, struct error *error) {
+    *text = (struct obj_text){.path = path};
+    if (!file_map(path, &text->file, error))
+        return false;
+    text->offset = text->file.size >= 3 && memcmp(text->file.bytes, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
+    text->line_end = text->file.size && memchr(text->file.bytes, '\n', text->file.size) ? '\n' : '\r';
+    return true;
 }
 
-static bool starts_with(const char *at, const char *end, char letter) {
-    return end - at >= 2 && at[0] == letter && is_blank(at[1]);
-}
-
-static bool take_lines(struct pool *pool, const char *path, const struct mapping *file,
-                       struct obj_lines *lines, struct error *error) {
-    const char *at = file->bytes, *end = at + file->size;
-    if (file->size >= 3 && memcmp(at, "\xEF\xBB\xBF", 3) == 0)
-        at += 3;
-    int line_end = memchr(at, '\n', (size_t)(end - at)) ? '\n' : '\r';
-    size_t before = lines->vertex_count;
-    bool continued = false;
-    for (size_t line = 1; at < end; line++) {
-        const char *stop = memchr(at, line_end, (size_t)(end - at)), *next = stop ? stop + 1 : end;
-        stop = stop ? stop : end;
-        while (stop > at && stop[-1] == '\r')
-            stop--;
-        at = skip_blanks(at, stop);
-        if (lines->faces && (continued || starts_with(at, stop, 'f')))
-            continued = take_face(pool, at, stop, lines);
-        else if (starts_with(at, stop, 'v') && !take_vertex(pool, at + 1, stop, lines))
-            return FAIL(error, "%s:%zu: a vertex needs three finite numbers, but the line is '%.*s'", path,
-                        line, (int)(stop - at < 80 ? stop - at : 80), at);
-        at = next;
-    }
-    return lines->vertex_count > before ||
-           FAIL(error, "%s: has no vertices ('v' lines, in ASCII or UTF-8)", path);
+bool obj_next_line(struct obj_text *text, struct obj_line *line) {
+    if (text->offset >= text->file.size)
+        return false;
+    const char *at = text->file.bytes + text->offset;
+    const char *stop = memchr(at, text->line_end, text->file.size - text->offset);
+    *line = (struct obj_line){at, stop ? stop : text->file.bytes + text->file.size};
+    text->offset += (size_t)(line->end - at) + 1;
+    text->line++;
+    while (line->end > at && line->end[-1] == '\r')
+        line->end--;
+    obj_next_word(line);
+    return true;
 }
 
 bool obj_take_lines(struct pool *pool, const char *path, struct obj_lines *lines, struct error *error) {
-    struct mapping file;
-    bool ok = file_map(path, &file, error) && take_lines(pool, path, &file, lines, error);
-    file_unmap(&file);
-    return ok;
+    struct obj_text text;
+    size_t before = lines->vertex_count;
+    bool ok = obj_open(path, &text, error);
+    for (struct obj_line line; ok && obj_next_line(&text, &line);) {
+        const char *start = line.at;
+        if (obj_take_keyword(&line, "v") && !take_vertex(pool, line, lines))
+            ok = FAIL(error, "%s:%zu: a vertex needs three finite numbers, but the line is '%.*s'", path,
+                      text.line, (int)(line.end - start < 80 ? line.end - start : 80), start);
+    }
+    file_unmap(&text.file);
+    return ok && (lines->vertex_count > before ||
+                  FAIL(error, "%s: has no vertices ('v' lines, in ASCII or UTF-8)", path));
 }
 
 // The format needs a face, which here is the first point.

@@ -84,7 +84,7 @@ static const char *const faults[][3] = {
     {"a.obj", "v 1 2\n", "a.obj:1: a vertex needs three"},
     {"a.obj", "v 1 2 1e99\n", "a.obj: vertex 1 is not finite"},
     {"a.obj", "", "a.obj: has no vertices"},
-    {"a.obj", "v 1 2 3\nf 1 2 3\n", "a.obj: cannot read the mesh"},
+    {"a.obj", "v 1 2 3\nf 1 2 3\n", "a.obj:2: a face names a vertex that the file does not have"},
     {"a.ply", PLY_FACE VERTICES("") "4 0 1 2 99\n", "a face names a vertex that the file does not have"},
     {"a.glb", "not a mesh", "a.glb: cannot read the mesh"},
     {"a.xpr", "XPR2", "must be .obj"},
