@@ -54,3 +54,8 @@ const char *format_fixed(struct pool *pool, double value, int decimals) {
     const char *text = pool_format(pool, "%.*f", decimals, value);
     return text + (*text == '-' && !text[strspn(text, "-0.")]);
 }
+
+const char *format_vector(struct pool *pool, vec3 vector, int decimals) {
+    return pool_format(pool, "(%s, %s, %s)", format_fixed(pool, vector.v[0], decimals),
+                       format_fixed(pool, vector.v[1], decimals), format_fixed(pool, vector.v[2], decimals));
+}

@@ -4,6 +4,7 @@
 
 #include <stdio.h>
 
+#include "correlator/base/affine.h"
 #include "correlator/base/pool.h"
 
 struct columns {
@@ -23,5 +24,7 @@ void columns_print(const struct columns *columns, FILE *out);
 
 // With this many decimals, and never as -0.
 const char *format_fixed(struct pool *pool, double value, int decimals);
+
+const char *format_vector(struct pool *pool, vec3 vector, int decimals);
 
 #endif

@@ -15,7 +15,7 @@ struct pool {
     struct pool *child, *sibling;
 };
 
-static void *checked(void *memory) {
+void *pool_checked(void *memory) {
     if (!memory) {
         fputs("shipcap: out of memory\n", stderr);
         _Exit(2);
@@ -25,7 +25,7 @@ static void *checked(void *memory) {
 
 static size_t block_size(size_t count, size_t size) {
     if (size && count > (PTRDIFF_MAX - sizeof(struct block)) / size)
-        checked(NULL);
+        pool_checked(NULL);
     return sizeof(struct block) + count * size;
 }
 
@@ -45,7 +45,7 @@ static struct block *unlink_block(void *items) {
 }
 
 struct pool *pool_create(void) {
-    struct pool *pool = checked(calloc(1, sizeof *pool));
+    struct pool *pool = pool_checked(calloc(1, sizeof *pool));
     pool->ring = (struct block){&pool->ring, &pool->ring};
     return pool;
 }
@@ -71,7 +71,7 @@ void pool_destroy(struct pool *pool) {
 }
 
 void *pool_alloc(struct pool *pool, size_t count, size_t size) {
-    return link_block(pool, checked(calloc(1, block_size(count, size))));
+    return link_block(pool, pool_checked(calloc(1, block_size(count, size))));
 }
 
 void pool_release(void *items) {
@@ -82,7 +82,7 @@ void *pool_grow(struct pool *pool, void *items, size_t *capacity, size_t needed,
     if (items && needed <= *capacity)
         return items;
     *capacity = needed > 2 * *capacity + 4 ? needed : 2 * *capacity + 4;
-    return link_block(pool, checked(realloc(unlink_block(items), block_size(*capacity, size))));
+    return link_block(pool, pool_checked(realloc(unlink_block(items), block_size(*capacity, size))));
 }
 
 char *pool_format(struct pool *pool, const char *format, ...) {

@@ -14,6 +14,9 @@ struct pool *pool_create_child(struct pool *parent) __attribute__((returns_nonnu
 // Only for pools without a parent. Accepts NULL.
 void pool_destroy(struct pool *pool);
 
+// Returns `memory`; NULL is taken for memory running out.
+void *pool_checked(void *memory) __attribute__((returns_nonnull));
+
 // Zeroed.
 void *pool_alloc(struct pool *pool, size_t count, size_t size) __attribute__((returns_nonnull));
 // Gives one allocation back early. Accepts NULL.

@@ -42,6 +42,17 @@ static void build_turning_fleet(struct scene *scene) {
     form_fleet(scene, 0.004);
 }
 
+// A million triangles, none shared: a draw holds at most 21,845.
+static void build_million(struct scene *scene) {
+    for (int k = 0; k < 50; k++) {
+        struct scene_part *part = scene_add_part(scene, scene->ship, pool_format(scene->pool, "p%d", k),
+                                                 10200, (const double[]){200, 150, 40}, false);
+        scene_add_instance(scene, scene->ship, part, mat4_move(0, 0, 38 * k));
+    }
+}
+
+static const struct input million = {"million", build_million};
+
 static const struct input busy = {"busy", build_busy}, busy10 = {"busy10", build_busy10},
                           fleet = {"fleet", build_fleet},
                           turning_fleet = {"fleet-turning", build_turning_fleet};
@@ -55,5 +66,6 @@ const struct row rows[] = {
     {&turning_fleet, {"correlate", "CAPTURE", "--ship", "SHIP", "--json"}, true},
     {&busy4, {"discover", "CAPTURE", "--json"}, false},
     {&crowded4, {"discover", "CAPTURE", "--json"}, false},
+    {&million, {"export", "CAPTURE", "--ship", "SHIP", "-o", "FOLDER/ship.glb"}, false},
     {0},
 };

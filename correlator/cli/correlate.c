@@ -33,8 +33,8 @@ static bool run(const struct request *request, struct error *error) {
         return FAIL(error, "correlate needs a capture; see shipcap correlate --help");
     if (request_text(request, OPTION_REPLACE) && !request_text(request, OPTION_BAKE))
         return FAIL(error, "--replace goes with --bake");
-    if (!request_exclude(request, OPTION_EMIT, OPTION_JSON, error) ||
-        !request_correlate_options(request, &options, error) || !request_ship(request, &ship, error))
+    if (!request_exclude(request, OPTION_EMIT, OPTION_JSON, error) || !request_ship(request, &ship, error) ||
+        !request_correlate_options(request, &ship, &options, error))
         return false;
     struct recording recording;
     struct correlation correlation;
@@ -52,8 +52,8 @@ const struct command correlate_command = {
                "trace; - is "
                "standard input.",
     .example = "shipcap correlate data/demo/capture.shipcap --ship demo --emit",
-    .options =
-        (const enum option_id[]){OPTION_SHIP, OPTION_MESHES, OPTION_REF, OPTION_EMIT, OPTION_JSON,
-                                 OPTION_BAKE, OPTION_REPLACE, OPTION_MATRIX, OPTION_REACH, OPTION_HELP},
+    .options = (const enum option_id[]){OPTION_SHIP, OPTION_MESHES, OPTION_REF, OPTION_EMIT, OPTION_JSON,
+                                        OPTION_BAKE, OPTION_REPLACE, OPTION_ACCEPT, OPTION_MATRIX,
+                                        OPTION_REACH, OPTION_HELP},
     .run = run,
 };

@@ -117,6 +117,6 @@ const struct command diff_command = {
     .example = "shipcap diff data/demo/capture.shipcap --ship demo",
     .options = (const enum option_id[]){OPTION_SHIP, OPTION_MESHES, OPTION_STATIC, OPTION_JSON,
                                         OPTION_TOLERANCE, OPTION_BASIS_TOLERANCE, OPTION_REQUIRE_ALL,
-                                        OPTION_REF, OPTION_MATRIX, OPTION_REACH, OPTION_HELP},
+                                        OPTION_REF, OPTION_ACCEPT, OPTION_MATRIX, OPTION_REACH, OPTION_HELP},
     .run = run,
 };

@@ -11,11 +11,6 @@ bool print_for_programs(const struct request *request, const struct placement *p
     return request_text(request, OPTION_EMIT) || request_text(request, OPTION_JSON);
 }
 
-const char *format_vector(struct pool *pool, vec3 vector, int decimals) {
-    return pool_format(pool, "(%s, %s, %s)", format_fixed(pool, vector.v[0], decimals),
-                       format_fixed(pool, vector.v[1], decimals), format_fixed(pool, vector.v[2], decimals));
-}
-
 static const char *remarks_on(struct pool *pool, const struct entry *entry, const double channels[9]) {
     const char *text = "";
     const struct evidence *evidence = &entry->evidence;
@@ -42,16 +37,7 @@ static const char *remarks_on(struct pool *pool, const struct entry *entry, cons
 }
 
 static void print_extent(struct pool *pool, const struct ship *ship, const struct placement *placement) {
-    struct box extent = BOX_EMPTY;
-    for (size_t i = 0; i < placement->entries.count; i++) {
-        const struct entry *entry = &placement->entries.items[i];
-        const struct mesh *mesh =
-            part_best_mesh(&ship->parts.items[ship->parts.items[ship_find_part(ship, entry->name)].geometry]);
-        if (!mesh)
-            return;
-        for (size_t k = 0; k < mesh->point_count; k++)
-            box_add_point(&extent, affine_apply(&entry->pose, vec3_from_floats(mesh->points[k])));
-    }
+    struct box extent = placement_extent(placement, ship);
     vec3 size = vec3_sub(extent.high, extent.low);
     if (!box_is_empty(&extent))
         say(stdout, "Extent: %.1f x %.1f x %.1f, from %s to %s", size.v[0], size.v[1], size.v[2],

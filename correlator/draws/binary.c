@@ -61,6 +61,7 @@ static uint32_t add_geometry(struct recording *recording, size_t source, size_t 
     struct geometry geometry = {
         .source = (uint32_t)source, .indices = vertices->draw.index_count, .positions = {number, 0}};
     if (shipcap_capture_vertex_buffer(&vertices->draw, vertices->use.attribute, &vertices->buffer)) {
+        geometry.buffer = vertices->buffer.key;
         geometry.address = vertices->buffer.address;
         geometry.vertices = vertices->buffer.vertex_count;
         geometry.coarse = !is_float_format(vertices->use.attribute->format);

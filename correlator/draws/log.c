@@ -169,6 +169,7 @@ static void add_record(struct recording *recording, size_t source, const struct 
                                 .address = record->address,
                                 .vertices = record->vertices,
                                 .indices = record->indices,
+                                .buffer = record->key,
                                 .positions = record->positions,
                                 .has_first = record->has_first,
                                 .first = {record->first[0], record->first[1], record->first[2]}};

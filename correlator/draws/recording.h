@@ -41,6 +41,7 @@ struct geometry {
     uint32_t address;  // of the first such draw
     uint32_t vertices; // in the whole buffer
     uint32_t indices;
+    uint64_t buffer; // equal for calls from one buffer
     struct excerpt positions;
     bool has_first, has_box;
     bool coarse;    // its positions are packed into fewer bits than a float has

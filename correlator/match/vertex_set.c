@@ -1,12 +1,12 @@
 #include "correlator/match/vertex_set.h"
 
+#include "correlator/base/grid.h"
+
 // In tolerances. Most look-ups then stay within one cell.
 #define CELL 37.0
 
 static int64_t cell_of(const struct vertex_set *set, double coordinate) {
-    // Rounded, not floored, so that the many coordinates that are exactly 0 lie in the middle of a cell.
-    double cell = coordinate / (CELL * set->tolerance) + 0x1p40 + 0.5;
-    return cell > 0 && cell < 0x1p41 ? (int64_t)cell : 0;
+    return grid_cell(coordinate / (CELL * set->tolerance));
 }
 
 static uint32_t *bucket_of(const struct vertex_set *set, int64_t x, int64_t y, int64_t z) {
@@ -80,18 +80,13 @@ static void search_bucket(const struct vertex_set *set, uint32_t at, const float
 void vertex_set_find(const struct vertex_set *set, const float point[3], bool coarse, struct pool *pool,
                      hit_list *hits) {
     double tolerance = coarse ? 8 * set->tolerance : set->tolerance;
-    int64_t low[3], high[3];
-    for (int i = 0; i < 3; i++) {
-        double coordinate = i ? point[i] : fabsf(point[i]);
-        low[i] = cell_of(set, coordinate - tolerance);
-        high[i] = cell_of(set, coordinate + tolerance);
-        high[i] = high[i] == low[i] + 1 ? high[i] : low[i];
-    }
+    struct cell_range range =
+        grid_cells((vec3){{fabsf(point[0]), point[1], point[2]}}, tolerance, CELL * set->tolerance);
+    int64_t cell[3] = {range.low[0], range.low[1], range.low[2]};
     hits->count = 0;
-    for (int64_t x = low[0]; x <= high[0]; x++)
-        for (int64_t y = low[1]; y <= high[1]; y++)
-            for (int64_t z = low[2]; z <= high[2]; z++)
-                search_bucket(set, *bucket_of(set, x, y, z), point, tolerance, pool, hits);
+    do
+        search_bucket(set, *bucket_of(set, cell[0], cell[1], cell[2]), point, tolerance, pool, hits);
+    while (grid_next_cell(&range, cell));
 }
 
 struct hit hit_of_part(const hit_list *hits, size_t part) {

@@ -107,6 +107,8 @@ void list_unplaced(struct correlation *correlation) {
             continue;
         for (size_t t = 0; t < shape->tracks.count; t++)
             add_doubt(correlation, p, shape->tracks.items[t].foreign ? NULL : shape->tracks.items[t].doubt);
+        if (correlation->adoptions[part->geometry].kind == ADOPTED_AMBIGUOUS)
+            add_doubt(correlation, p, correlation->adoptions[part->geometry].reason);
         if (shape->contested)
             add_doubt(correlation, p,
                       "one draw of it could belong to either of two ships or cameras; capture while the "
@@ -198,7 +200,14 @@ static void note_parts(const struct correlation *correlation) {
             placed && !doubted && part->geometry == p ? match_doubt(correlation, p) : NULL;
         if (ambiguity)
             NOTE("%s: some draws are left out: %s", part->name, ambiguity);
-        if (!placed && box_is_empty(&shape->box))
+        const struct adoption *adoption = &correlation->adoptions[p];
+        if (adoption->kind == ADOPTED_NOT && adoption->reason)
+            NOTE("%s: %s", part->name, adoption->reason);
+        if (placed && shape->twins && adoption->kind != ADOPTED_NOT)
+            NOTE("%s: without its mesh, the twin whose buffer faces outward, or else leans to +X, is taken "
+                 "to be as stored",
+                 part->name);
+        if (!placed && !correlation->ship->parts.items[part->geometry].levels.count)
             bare = pool_format(correlation->pool, "%s, %s", bare, part->name);
         else if (!placed && !doubted)
             unseen = pool_format(correlation->pool, "%s, %s", unseen, part->name);
@@ -207,7 +216,7 @@ static void note_parts(const struct correlation *correlation) {
                                  part->count - placed, part->count);
     }
     if (*bare)
-        NOTE("the ship file has no mesh to recognise these by: %s", bare + 2);
+        NOTE("the ship file has neither a mesh nor a count to recognise these by: %s", bare + 2);
     if (*unseen && correlation->instances.count)
         NOTE("not drawn: %s. The game drops parts that are far or out of view: capture again from closer or "
              "from "
@@ -274,7 +283,6 @@ bool explain_failure(struct correlation *correlation, struct error *error) {
     if (correlation->instances.count || correlation->placement.undecided.count)
         return REFUSE(
             error, "ship %s is not decidable: no two of its parts could be placed against each other", ship);
-    return REFUSE(
-        error, "ship %s not found: none of the %zu draws in %zu frame%s has the vertices of one of its parts",
-        ship, recording->draws.count, recording->frames.count, plural(recording->frames.count));
+    return REFUSE(error, "ship %s not found: none of the %zu draws in %zu frame%s is one of its parts", ship,
+                  recording->draws.count, recording->frames.count, plural(recording->frames.count));
 }

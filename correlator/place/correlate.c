@@ -1,5 +1,7 @@
 #include "correlator/place/correlate.h"
 
+#include "correlator/base/columns.h"
+
 static struct shape *make_shapes(struct pool *pool, const struct ship *ship) {
     struct shape *shapes = POOL_NEW(pool, struct shape, ship->parts.count);
     for (size_t p = 0; p < ship->parts.count; p++)
@@ -36,6 +38,12 @@ static void run_survey(struct correlation *result, const struct correlate_option
                                      .shapes = make_shapes(result->pool, ship),
                                      .shape_count = ship->parts.count,
                                      .reach = options->reach};
+    for (size_t p = 0; p < ship->parts.count; p++) {
+        const struct part *part = &ship->parts.items[p];
+        bool unproven =
+            result->adoptions[p].kind == ADOPTED_BY_NAME || result->adoptions[p].kind == ADOPTED_UNVERIFIED;
+        result->survey.partial_boxes |= unproven && !part->levels.items[0].mesh.triangle_count;
+    }
     survey_run(&result->survey, ship->parts.items[ship->reference].geometry,
                ship->parts.items[result->reference].geometry);
 }
@@ -50,7 +58,12 @@ static const char *validation_of(const struct correlation *result, const struct 
         whole |= match->proof == PROOF_VERTICES;
         mirror_seen |= match->mirror != MIRROR_ASSUMED;
     }
-    return pool_format(result->pool, "%s%s%s", whole ? "vertices" : "positions",
+    enum adoption_kind kind = result->adoptions[track_member(&result->survey, track, 0)->shape].kind;
+    return pool_format(result->pool, "%s%s%s",
+                       kind == ADOPTED_BY_NAME ? "count, accepted by the user"
+                       : kind != ADOPTED_NOT   ? "count, motion and contact"
+                       : whole                 ? "vertices"
+                                               : "positions",
                        mirror_seen ? "" : ", mirror assumed", framed ? "" : ", frame unproved");
 }
 
@@ -77,6 +90,8 @@ static struct entry make_entry(const struct correlation *result, const struct in
 static bool fill_placement(struct correlation *result) {
     struct placement *placement = &result->placement;
     size_t base = NONE;
+    placement->entries.count = result->instances.count = 0;
+    instances_name(result);
     for (size_t i = 0; i < result->instances.count; i++) {
         LIST_ADD(result->pool, placement->entries, make_entry(result, &result->instances.items[i]));
         base = base == NONE && result->instances.items[i].part == result->reference ? i : base;
@@ -95,20 +110,59 @@ static bool is_worth_having(const struct correlation *result) {
     return result->instances.count > 1 || result->ship->parts.count == 1;
 }
 
+// What has only its count to speak for it is shown, and kept out of the placement.
+static bool withhold_unverified(struct correlation *result) {
+    bool any = false;
+    for (size_t i = 0; i < result->instances.count; i++) {
+        const struct instance *instance = &result->instances.items[i];
+        const struct adoption *adoption = &result->adoptions[instance->shape];
+        const struct entry *entry = &result->placement.entries.items[i];
+        if (adoption->kind != ADOPTED_UNVERIFIED &&
+            (adoption->kind != ADOPTED_IF_HINGED || instance->track->motion == MOTION_TURNING))
+            continue;
+        instance->track->withheld = any = true;
+        const char *reason = pool_format(
+            result->pool,
+            "unverified: the draw at 0x%08X has its count and would stand at %s, but nothing shows that it "
+            "moves with the ship; "
+            "capture a burst while the ship moves, or name it with --accept %s",
+            adoption->address, format_vector(result->pool, affine_translation(&entry->pose), 1), entry->name);
+        LIST_ADD(result->pool, result->placement.undecided,
+                 (struct doubt){.name = entry->name, .reason = reason});
+    }
+    return any;
+}
+
+static void match_parts(struct correlation *result) {
+    vertex_set_build(result->pool, result->ship, &result->vertices);
+    result->matches = match_geometries(result->pool, result->recording, result->ship, &result->vertices);
+}
+
+bool correlate_quietly(struct pool *pool, struct recording *recording, struct ship *ship, size_t reference,
+                       const struct correlate_options *options, struct correlation *result) {
+    *result =
+        (struct correlation){.pool = pool,
+                             .recording = recording,
+                             .ship = ship,
+                             .reference = reference,
+                             .adoptions = POOL_NEW(pool, struct adoption, ship->parts.count),
+                             .placement = {.ship = ship->id, .reference = ship->parts.items[reference].name}};
+    match_parts(result);
+    if (adopt_by_counts(result, options))
+        match_parts(result);
+    run_survey(result, options);
+    bool placed = fill_placement(result);
+    return withhold_unverified(result) ? fill_placement(result) : placed;
+}
+
 bool correlate(struct pool *pool, struct recording *recording, struct ship *ship,
                const struct correlate_options *options, struct correlation *result, struct error *error) {
-    *result = (struct correlation){
-        .pool = pool, .recording = recording, .ship = ship, .reference = ship->reference};
-    if ((options->reference && !ship_choose_part(ship, options->reference, &result->reference, error)) ||
+    size_t reference = ship->reference;
+    if ((options->reference && !ship_choose_part(ship, options->reference, &reference, error)) ||
         !ship_load_meshes(pool, ship, error))
         return false;
-    vertex_set_build(pool, ship, &result->vertices);
-    result->matches = match_geometries(pool, recording, ship, &result->vertices);
-    run_survey(result, options);
-    instances_name(result);
-    result->placement =
-        (struct placement){.ship = ship->id, .reference = ship->parts.items[result->reference].name};
-    bool found = fill_placement(result) && is_worth_having(result);
+    bool found =
+        correlate_quietly(pool, recording, ship, reference, options, result) && is_worth_having(result);
     if (!recording_check(recording, error))
         return false;
     list_unplaced(result);
@@ -116,4 +170,19 @@ bool correlate(struct pool *pool, struct recording *recording, struct ship *ship
         return explain_failure(result, error);
     advise(result);
     return recording_check(recording, error);
+}
+
+struct box placement_extent(const struct placement *placement, const struct ship *ship) {
+    struct box extent = BOX_EMPTY;
+    for (size_t i = 0; i < placement->entries.count; i++) {
+        const struct entry *entry = &placement->entries.items[i];
+        size_t part = ship_find_part(ship, entry->name);
+        const struct mesh *mesh =
+            part == NONE ? NULL : part_best_mesh(&ship->parts.items[ship->parts.items[part].geometry]);
+        if (!mesh)
+            return BOX_EMPTY;
+        for (size_t k = 0; k < mesh->point_count; k++)
+            box_add_point(&extent, affine_apply(&entry->pose, vec3_from_floats(mesh->points[k])));
+    }
+    return extent;
 }

@@ -6,11 +6,34 @@
 #include "correlator/sight/survey.h"
 #include "correlator/table/table.h"
 
+// The user's word that a draw with a part's count is that part.
+struct acceptance {
+    size_t part;      // NONE for all
+    uint32_t address; // of its buffer, or 0
+};
+
 // Zeroed options are the defaults.
 struct correlate_options {
     const char *reference; // a name or a substring; NULL for the ship file's
     double reach;
     override_list overrides;
+    LIST(struct acceptance) accepted;
+};
+
+// How a part that has only counts came by its mesh.
+enum adoption_kind {
+    ADOPTED_NOT,
+    ADOPTED_BY_MOTION,
+    ADOPTED_IF_HINGED, // it stays near the ship without holding still
+    ADOPTED_BY_NAME,
+    ADOPTED_UNVERIFIED,
+    ADOPTED_AMBIGUOUS, // and so it has none
+};
+
+struct adoption {
+    enum adoption_kind kind;
+    const char *reason; // why it has none, or NULL
+    uint32_t address;
 };
 
 // A track with a name.
@@ -26,7 +49,8 @@ struct correlation {
     struct ship *ship;
     size_t reference;
     struct vertex_set vertices;
-    struct match *matches; // for each geometry
+    struct match *matches;      // for each geometry
+    struct adoption *adoptions; // for each part
     struct matrices matrices;
     struct survey survey;            // its shapes are numbered as the parts are
     LIST(struct instance) instances; // in the order of the placement's entries
@@ -39,9 +63,22 @@ struct correlation {
 bool correlate(struct pool *pool, struct recording *recording, struct ship *ship,
                const struct correlate_options *options, struct correlation *result, struct error *error);
 
+// For a ship whose meshes are all in memory. Says nothing, and returns whether the reference is placed.
+bool correlate_quietly(struct pool *pool, struct recording *recording, struct ship *ship, size_t reference,
+                       const struct correlate_options *options, struct correlation *result);
+
+// Of the placed meshes; empty if one is lacking.
+struct box placement_extent(const struct placement *placement, const struct ship *ship);
+
 static inline const struct match *match_of_draw(const struct correlation *correlation, size_t draw) {
     return &correlation->matches[correlation->recording->draws.items[draw].geometry];
 }
+
+// ---- adopt.c
+
+bool part_has_only_counts(const struct part *part);
+// Needs the matches of the ship's own meshes. False if no part has only counts.
+bool adopt_by_counts(struct correlation *correlation, const struct correlate_options *options);
 
 // ---- naming.c
 

@@ -161,19 +161,25 @@ const char *ship_bundled_path(struct pool *pool, const char *id) {
     return path_kind(path) == PATH_FILE ? path : NULL;
 }
 
-static bool fail_unknown(struct pool *pool, const char *name, struct error *error) {
+text_list ship_bundled_ids(struct pool *pool) {
     const char *folder = data_folder(pool);
     text_list files = {0}, ids = {0};
-    if (folder && !folder_list(pool, folder, &files, error))
-        return false;
+    struct error ignored; // a folder that cannot be listed has no ships
+    if (folder)
+        folder_list(pool, folder, &files, &ignored);
     for (size_t i = 0; i < files.count; i++) {
         const char *id = pool_format(pool, "%.*s", (int)strcspn(files.items[i], "."), files.items[i]);
         if (ship_bundled_path(pool, id))
             LIST_ADD(pool, ids, id);
     }
+    return ids;
+}
+
+static bool fail_unknown(struct pool *pool, const char *name, struct error *error) {
+    text_list ids = ship_bundled_ids(pool);
     return FAIL(error, "%s: no such ship file, and no ship of that id comes with the program%s", name,
-                folder ? spelling_hint(pool, name, ids.items, ids.count)
-                       : " (its data folder was not found; set SHIPCAP_DATA)");
+                ids.count ? spelling_hint(pool, name, ids.items, ids.count)
+                          : " (its data folder was not found; set SHIPCAP_DATA)");
 }
 
 bool ship_open(struct pool *pool, const char *name, struct ship *ship, struct error *error) {

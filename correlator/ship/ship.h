@@ -68,6 +68,7 @@ struct ship {
 bool ship_open(struct pool *pool, const char *name, struct ship *ship, struct error *error);
 // The file of a ship that comes with the program, or NULL.
 const char *ship_bundled_path(struct pool *pool, const char *id);
+text_list ship_bundled_ids(struct pool *pool);
 // Takes the `ID_*` mesh files in `folder` as parts, `_m` and `_l` as their levels, and identical meshes as
 // twins. Reads the meshes.
 bool ship_from_meshes(struct pool *pool, const char *id, const char *folder, struct ship *ship,

@@ -1,5 +1,6 @@
 // Each free draw, seen from each sighting near it, is a claim that the ship has the part in that place.
 // A true place recurs in every sighting, so claims vote; and it must touch the ship assembled so far.
+#include "correlator/base/grid.h"
 #include "correlator/sight/steps.h"
 
 // In a log that spans frames, a draw is held only against this many sightings on either side of it.
@@ -15,10 +16,8 @@ struct claim {
 };
 
 struct place {
-    vec3 origin;
-    float error;
-    uint32_t shape, claims, next; // the last two are counted from 1; `next` is in the same cell
-    uint32_t votes;               // claims on draws that are still free
+    uint32_t shape, claims; // the last claim, counted from 1
+    uint32_t votes;         // claims on draws that are still free
     uint32_t view, ships, most_ships;
     uint32_t measured; // solids that `gap` has been held against
     bool mirrored, rivalled;
@@ -30,39 +29,12 @@ struct claims {
     struct survey *survey;
     LIST(struct claim) claims;
     LIST(struct place) places;
-    size_t *starts; // of each observation's claims
-    struct map cells;
-    double radius; // about the anchor, within which claims are made
+    size_t *starts;      // of each observation's claims
+    struct grid origins; // of the places
+    double radius;       // about the anchor, within which claims are made
 };
 
 // ---- Gathering
-
-static uint64_t cell_key(const struct place *place, const int64_t cell[3]) {
-    uint64_t key = key_join(2 * (uint64_t)place->shape + place->mirrored, (uint64_t)cell[0] << 20);
-    return key_join(key, (uint64_t)cell[1] << 32 ^ (uint32_t)cell[2]);
-}
-
-static size_t find_place(const struct claims *claims, const struct place *sought, int64_t home[3]) {
-    double tolerance = claims->survey->tolerance, width = 61 * tolerance;
-    double margin = fmin(tolerance + 3 * sought->error, width / 2);
-    int64_t low[3], high[3];
-    for (int i = 0; i < 3; i++) {
-        double at = sought->origin.v[i] / width + 0x1p30 + 0.5;
-        home[i] = (int64_t)at;
-        low[i] = (int64_t)(at - margin / width);
-        high[i] = (int64_t)(at + margin / width);
-    }
-    for (int64_t x = low[0]; x <= high[0]; x++)
-        for (int64_t y = low[1]; y <= high[1]; y++)
-            for (int64_t z = low[2]; z <= high[2]; z++) {
-                size_t at = map_get(&claims->cells, cell_key(sought, (int64_t[]){x, y, z}));
-                for (; at != NONE; at = (size_t)claims->places.items[at].next - 1)
-                    if (vec3_distance(claims->places.items[at].origin, sought->origin) <=
-                        tolerance + sought->error + claims->places.items[at].error)
-                        return at;
-            }
-    return NONE;
-}
 
 static void add_claim(struct claims *claims, size_t observation, size_t sighting) {
     const struct observation *seen = &claims->survey->observations.items[observation];
@@ -71,18 +43,11 @@ static void add_claim(struct claims *claims, size_t observation, size_t sighting
     if (!(vec3_dot(origin, origin) <= claims->radius * claims->radius))
         return;
     struct pose local = pose_in_sighting(owner, &seen->seen);
-    struct place sought = {.origin = origin,
-                           .error = (float)local.shift_error,
-                           .shape = (uint32_t)seen->shape,
-                           .mirrored = affine_is_mirror(&local.map),
-                           .gap = INFINITY};
-    int64_t home[3];
-    size_t number = find_place(claims, &sought, home);
-    if (number == NONE) {
-        number = claims->places.count;
-        sought.next = (uint32_t)(map_put(claims->pool, &claims->cells, cell_key(&sought, home), number) + 1);
-        LIST_ADD(claims->pool, claims->places, sought);
-    }
+    bool mirrored = affine_is_mirror(&local.map);
+    size_t number = grid_intern(&claims->origins, 2 * seen->shape + mirrored, origin, local.shift_error);
+    if (number == claims->places.count)
+        LIST_ADD(claims->pool, claims->places,
+                 (struct place){.shape = (uint32_t)seen->shape, .mirrored = mirrored, .gap = INFINITY});
     struct place *place = &claims->places.items[number];
     LIST_ADD(claims->pool, claims->claims,
              (struct claim){(uint32_t)observation, (uint32_t)sighting, (uint32_t)number, place->claims});
@@ -130,6 +95,7 @@ struct claims *claims_gather(struct pool *pool, struct survey *survey) {
     *claims = (struct claims){.pool = pool,
                               .survey = survey,
                               .radius = claim_radius(survey),
+                              .origins = {.pool = pool, .tolerance = survey->tolerance},
                               .starts = POOL_NEW(pool, size_t, survey->observations.count + 1)};
     LIST_RESERVE(pool, claims->places, survey->shape_count);
     for (size_t v = 0; v < survey->views.count; v++)

@@ -93,6 +93,7 @@ bool motion_fit_hinge(const struct survey *survey, const struct shape *shape, co
         return false;
 
     track->hinge = hinge;
+    track->turn = turn;
     track->pivot = pivot;
     track->axis = canonical_direction(affine_turn(&poses[0].map, axis));
     // A slight turn magnifies the errors. The origin itself is known to hold only within the tolerance.

@@ -49,7 +49,7 @@ static bool cut_passes(struct pool *pool, const struct survey *survey, const rep
     for (size_t i = 0; i < repeats->count; i++)
         if (repeats->items[i].count == passes) {
             LIST_ADD(pool, markers, repeats->items[i]);
-            foreign += survey->labels[repeats->items[i].geometry].shape == NONE;
+            foreign += survey->labels_scenery || survey->labels[repeats->items[i].geometry].shape == NONE;
         }
     if (markers.count < MARKERS || 2 * foreign < MARKERS)
         return false;
@@ -104,7 +104,7 @@ static camera_list list_cameras(struct pool *pool, struct survey *survey, const 
     for (size_t at = 0; at < draws->count; at++) {
         size_t geometry = survey->recording->draws.items[draws->items[at]].geometry;
         struct measurement seen;
-        if (survey->labels[geometry].shape != NONE ||
+        if ((survey->labels[geometry].shape != NONE && !survey->labels_scenery) ||
             !matrices_measure(survey->matrices, draws->items[at], false, &seen))
             continue;
         size_t number = map_intern(pool, &numbers, affine_key(&seen.map));

@@ -27,7 +27,7 @@ size_t runs_split(struct survey *survey, const struct frame *frame, struct run_r
 
 // ---- views.c
 
-void views_build(struct survey *survey);
+void views_add_frame(struct survey *survey, size_t frame);
 
 // ---- sightings.c
 
@@ -60,9 +60,6 @@ bool claims_settle(struct claims *claims, enum claim_rule rule);
 void claims_count_rest(struct claims *claims);
 
 // ---- tracks.c and motion.c
-
-// More turning, as a change of a basis element, than a ship in formation does in a burst.
-#define CLEAR_TURN 0.02
 
 // Brings the tracks of every shape up to date with its owned observations.
 void tracks_update(struct survey *survey);

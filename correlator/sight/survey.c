@@ -2,14 +2,18 @@
 
 #include "correlator/sight/steps.h"
 
-// In sizes of the largest part, which for the game's destroyer is about 1,350 units.
-#define LARGE 0.25     // a part of the hull
-#define REACH 0.12     // how far a gun may stand clear
-#define TIGHT 0.02     // in contact
-#define TOLERANCE 1e-4 // the same place, allowing for the game's single precision far from its origin
+// In sizes of the largest part.
+#define LARGE 0.25        // a part of the hull
+#define PARTIAL_REACH 4.0 // where a part's box may be a small piece of it
+#define TOLERANCE 1e-4    // the same place, allowing for the game's single precision far from its origin
 
 // Tried when the first anchor is in doubt.
 #define OTHER_ANCHORS 3
+
+// However large the ship, two parts a unit apart are not in one place.
+double survey_tolerance(double scale) {
+    return fmin(TOLERANCE * scale, fmax(0.2, TOLERANCE / 8 * scale));
+}
 
 static void size_shapes(struct survey *survey) {
     for (size_t s = 0; s < survey->shape_count; s++) {
@@ -19,10 +23,11 @@ static void size_shapes(struct survey *survey) {
     survey->scale = survey->scale > 0 ? survey->scale : 1;
     for (size_t s = 0; s < survey->shape_count; s++)
         survey->shapes[s].large = survey->shapes[s].size >= LARGE * survey->scale;
-    survey->reach = survey->reach > 0 ? survey->reach : REACH * survey->scale;
-    survey->tight = fmin(survey->reach, TIGHT * survey->scale);
-    // However large the ship, two parts a unit apart are not in one place.
-    survey->tolerance = fmin(TOLERANCE * survey->scale, fmax(0.2, TOLERANCE / 8 * survey->scale));
+    survey->reach = survey->reach > 0
+                        ? survey->reach
+                        : (survey->partial_boxes ? PARTIAL_REACH : SURVEY_REACH) * survey->scale;
+    survey->tight = fmin(survey->reach, SURVEY_TIGHT * survey->scale);
+    survey->tolerance = survey_tolerance(survey->scale);
 }
 
 // Always takes the surest step that is open. False once none is.
@@ -135,7 +140,8 @@ static void reconsider_anchor(struct survey *survey) {
 
 void survey_run(struct survey *survey, size_t favourite, size_t needed) {
     size_shapes(survey);
-    views_build(survey);
+    for (size_t frame = 0; frame < survey->recording->frames.count; frame++)
+        views_add_frame(survey, frame);
     survey->anchor = anchor_choose(survey, favourite);
     if (survey->anchor == NONE)
         return;

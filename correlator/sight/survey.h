@@ -8,6 +8,13 @@
 
 #include "correlator/matrix/matrix.h"
 
+// In sizes of a ship's largest part, which for the game's destroyer is about 1,350 units.
+#define SURVEY_REACH 0.12 // how far a gun may stand clear
+#define SURVEY_TIGHT 0.02 // in contact
+
+// More turning, as a change of a basis element, than a ship in formation does in a burst.
+#define CLEAR_TURN 0.02
+
 // One geometry of the ship, at any level of detail. Twins share a shape.
 struct shape {
     struct box box;  // empty if nothing is known of it
@@ -86,11 +93,13 @@ struct track {
     size_t outliers;
     size_t poses; // distinct ones of a moving part, counted up to three
     double spread, outlier_distance;
+    double turn; // of a turning part: the largest change of a basis element
     bool has_pivot, has_axis, has_slide;
     vec3 hinge;              // a point of the mesh that holds still
     vec3 pivot, axis, slide; // in the anchor's frame
     const char *doubt;       // why it cannot be placed, or NULL
     bool foreign;            // it is another ship's
+    bool withheld;           // by the caller
 };
 
 // A place that the ship is known to fill.
@@ -106,7 +115,9 @@ struct survey {
     const struct label *labels; // for each geometry
     struct shape *shapes;
     size_t shape_count;
-    double reach; // how far a part may stand clear of the others; 0 for the default
+    double reach;        // how far a part may stand clear of the others; 0 for the default
+    bool partial_boxes;  // some shapes are known only by the start of their buffers
+    bool labels_scenery; // every geometry has a label, whether it is a ship's or not
 
     // The survey's own. Its lengths follow from the size of the largest shape.
     double scale, tight, tolerance;
@@ -122,13 +133,16 @@ struct survey {
 // The result includes the shape `needed` if any reading of the draws does.
 void survey_run(struct survey *survey, size_t favourite, size_t needed);
 
+// How near two places are the same, on a ship whose largest part has this size.
+double survey_tolerance(double scale);
+
 // The most ships in one view.
 size_t survey_ship_count(const struct survey *survey);
 // Repeats of one draw, and the passes of one frame, count once.
 size_t track_observation_count(const struct survey *survey, const struct track *track);
 
 static inline bool track_is_placed(const struct track *track) {
-    return !track->doubt && !track->foreign;
+    return !track->doubt && !track->foreign && !track->withheld;
 }
 
 static inline const struct observation *track_member(const struct survey *survey, const struct track *track,

@@ -266,19 +266,17 @@ static void add_views(struct sorter *sorter, size_t frame) {
     }
 }
 
-void views_build(struct survey *survey) {
-    for (size_t frame = 0; frame < survey->recording->frames.count; frame++) {
-        struct sorter sorter = {
-            .pool = pool_create(), .survey = survey, .frame = &survey->recording->frames.items[frame]};
-        measure_sketches(&sorter);
-        if (sorter.sketches.count) {
-            list_runs(&sorter);
-            join_runs(&sorter);
-            for (size_t i = 0; i < sorter.sketches.count; i++)
-                sorter.sketches.items[i].run = run_of(&sorter, &sorter.sketches.items[i]);
-            sort_into_lenses(&sorter);
-            add_views(&sorter, frame);
-        }
-        pool_destroy(sorter.pool);
+void views_add_frame(struct survey *survey, size_t frame) {
+    struct sorter sorter = {
+        .pool = pool_create(), .survey = survey, .frame = &survey->recording->frames.items[frame]};
+    measure_sketches(&sorter);
+    if (sorter.sketches.count) {
+        list_runs(&sorter);
+        join_runs(&sorter);
+        for (size_t i = 0; i < sorter.sketches.count; i++)
+            sorter.sketches.items[i].run = run_of(&sorter, &sorter.sketches.items[i]);
+        sort_into_lenses(&sorter);
+        add_views(&sorter, frame);
     }
+    pool_destroy(sorter.pool);
 }

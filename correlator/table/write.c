@@ -174,7 +174,7 @@ static const char *yaml_real(struct pool *pool, double number) {
 }
 
 // JSON's quoted strings are YAML's too.
-static const char *yaml_string(struct pool *pool, const char *key) {
+const char *yaml_string(struct pool *pool, const char *key) {
     json_t *value = is_plain(key) ? NULL : text_value(pool, key);
     const char *text = value ? json_text(pool, value) : key;
     json_decref(value);

@@ -15,4 +15,7 @@ block_lines placement_yaml_lines(struct pool *pool, const struct placement *plac
 // An object, to stand in a list: all lines but the first are indented.
 text_list placement_json_lines(struct pool *pool, const struct placement *placement);
 
+// Quoted if YAML would take it for anything but this text.
+const char *yaml_string(struct pool *pool, const char *key);
+
 #endif
