@@ -17,9 +17,11 @@ static void build_busy4(struct scene *scene) {
     scene->frames = 4;
 }
 
-static void build_crowded4(struct scene *scene) {
-    build_busy4(scene);
-    scene->clutter += (size_t)9 * BUSY_DRAWS;
+// Ten times the draws. One frame of 80,000 meshes would not fit in the guest's memory.
+static void build_crowded(struct scene *scene) {
+    build_busy(scene);
+    scene->clutter += (size_t)3 * BUSY_DRAWS;
+    scene->frames = 10;
 }
 
 // Ten abreast, in five layers.
@@ -57,7 +59,7 @@ static const struct input busy = {"busy", build_busy}, busy10 = {"busy10", build
                           fleet = {"fleet", build_fleet},
                           turning_fleet = {"fleet-turning", build_turning_fleet};
 
-static const struct input busy4 = {"busy4", build_busy4}, crowded4 = {"crowded4", build_crowded4};
+static const struct input busy4 = {"busy4", build_busy4}, crowded = {"crowded", build_crowded};
 
 const struct row rows[] = {
     {&busy, {"correlate", "CAPTURE", "--ship", "SHIP", "--json"}, true},
@@ -65,7 +67,7 @@ const struct row rows[] = {
     {&fleet, {"correlate", "CAPTURE", "--ship", "SHIP", "--json"}, true},
     {&turning_fleet, {"correlate", "CAPTURE", "--ship", "SHIP", "--json"}, true},
     {&busy4, {"discover", "CAPTURE", "--json"}, false},
-    {&crowded4, {"discover", "CAPTURE", "--json"}, false},
+    {&crowded, {"discover", "CAPTURE", "--json"}, false},
     {&million, {"export", "CAPTURE", "--ship", "SHIP", "-o", "FOLDER/ship.glb"}, false},
     {0},
 };
