@@ -56,10 +56,20 @@ static uint32_t add_geometry(struct recording *recording, size_t source, size_t 
                              struct vertex_source *vertices) {
     uint64_t key = geometry_key(vertices);
     size_t known = map_get(&recording->geometry_numbers, key);
-    if (known != NONE)
+    size_t attributes = vertices->draw.shader->attribute_count;
+    if (known != NONE) {
+        // A shadow pass comes first, and fetches no normals or texture coordinates.
+        struct geometry *same = &recording->geometries.items[known];
+        if (same->source == source && attributes > same->attributes) {
+            same->positions.start = number;
+            same->attributes = attributes;
+        }
         return (uint32_t)known;
-    struct geometry geometry = {
-        .source = (uint32_t)source, .indices = vertices->draw.index_count, .positions = {number, 0}};
+    }
+    struct geometry geometry = {.source = (uint32_t)source,
+                                .indices = vertices->draw.index_count,
+                                .positions = {number, 0},
+                                .attributes = attributes};
     if (shipcap_capture_vertex_buffer(&vertices->draw, vertices->use.attribute, &vertices->buffer)) {
         geometry.buffer = vertices->buffer.key;
         geometry.address = vertices->buffer.address;

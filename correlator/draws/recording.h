@@ -43,6 +43,7 @@ struct geometry {
     uint32_t indices;
     uint64_t buffer; // equal for calls from one buffer
     struct excerpt positions;
+    size_t attributes; // that this draw fetches: of equal draws, `positions` names one with the most
     bool has_first, has_box;
     bool coarse;    // its positions are packed into fewer bits than a float has
     float first[3]; // one of its positions

@@ -172,6 +172,13 @@ static void find_buffer(const struct call *call, const shipcap_attribute *like,
     }
 }
 
+// The GPU swaps whole words, which leaves a pair of big-endian 16-bit numbers the wrong way round. A fetch
+// that undoes this has a swizzle, three bits for each component of its second word, that starts with yx.
+static bool swaps_pairs(const struct call *call, const shipcap_attribute *attribute) {
+    return shipcap_vertex_format_find(attribute->format)->bits[0] == 16 &&
+           (call->vertices.draw.shader->microcode[3 * attribute->instruction + 1] & 077) == 001;
+}
+
 // NULL unless every point has finite values.
 static void *read_attribute(const struct builder *builder, struct pool *pool,
                             const shipcap_attribute *attribute, size_t components) {
@@ -181,16 +188,17 @@ static void *read_attribute(const struct builder *builder, struct pool *pool,
     float *values = POOL_NEW(pool, float, builder->mesh.point_count *components);
     for (uint32_t i = 0; i < builder->slot_count; i++) {
         const struct slot *slot = &builder->slots[i];
-        float value[3];
+        float value[4];
         if (slot->point == NO_POINT)
             continue;
-        if (!shipcap_vertex_buffer_decode(&buffers[slot->call - builder->calls.items], builder->first + i, 1,
-                                          3, value) ||
-            !is_finite(value)) {
+        const shipcap_vertex_buffer *buffer = &buffers[slot->call - builder->calls.items];
+        if (!shipcap_vertex_buffer_decode(buffer, builder->first + i, 1, 4, value) || !is_finite(value)) {
             pool_release(values);
             return NULL;
         }
-        memcpy(values + slot->point * components, value, components * sizeof *value);
+        size_t swap = swaps_pairs(slot->call, buffer->attribute);
+        for (size_t k = 0; k < components; k++)
+            values[slot->point * components + k] = value[k ^ swap];
     }
     return values;
 }

@@ -57,9 +57,10 @@ static bool read_corner(struct reader *reader, struct obj_line *line) {
             line->at++;
             index = read_index(line, reader->counts[kind], reader->counts[kind]);
         }
-        reader->lacks[kind] |= index == NONE;
-        if (reader->lacks[kind])
+        if (index == NONE || !reader->values[kind].items) {
+            reader->lacks[kind] = true;
             continue;
+        }
         const float *values = reader->values[kind].items[index].v;
         if (kind == NORMAL)
             memcpy(corner.normal, values, sizeof corner.normal);
