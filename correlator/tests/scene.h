@@ -83,6 +83,7 @@ struct scene {
 
     LIST(struct scene_body) bodies; // at first, `ship` alone
     bool holding_station;
+    bool chased; // the camera is fixed to the first body, which must be holding station
     LIST(struct scene_mesh *) impostors; // drawn first in each pass
     size_t clutter, stage;               // how many foreign meshes, and how many in world space
     bool sky_and_hud;                    // each of several meshes that touch

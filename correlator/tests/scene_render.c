@@ -114,6 +114,9 @@ static void aim_camera(struct engine *engine) {
     mat4 mirror = pass->reflected ? MAT4_MUL(mat4_move(0, -1400, 0), mat4_scale(1, -1, 1)) : mat4_identity();
     mat4 camera = MAT4_MUL(engine->origin, mirror, mat4_move(0, 0, 600), aim,
                            mat4_move(7 * time, 0, -engine->scene->distance));
+    if (engine->scene->chased)
+        camera = MAT4_MUL(engine->origin, mat4_move(0, 0, 600 + 3 * time), engine->eye,
+                          mat4_move(0, 0, -engine->scene->distance));
     engine->view = MAT4_MUL(pass->view_change, mat4_inverse(camera));
     engine->view_projection =
         mat4_single(MAT4_MUL(pass->clip_change, projection_matrix(pass->projection), engine->view));
