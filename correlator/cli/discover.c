@@ -55,6 +55,10 @@ static bool report(const struct request *request, const struct census *census, c
         return REFUSE(
             error,
             "no body found: no two meshes touch and move together; raise --reach if the parts stand apart");
+    for (size_t i = 0; i < bodies->count; i++)
+        for (size_t k = 0; k < placements[i].undecided.count; k++)
+            WARN("%s: %s is undecided: %s", placements[i].ship, placements[i].undecided.items[k].name,
+                 placements[i].undecided.items[k].reason);
     if (census->moments < 2)
         WARN("one frame cannot show what moves together, so whatever touches a ship is taken for its part; "
              "capture a burst");

@@ -67,7 +67,7 @@ const struct command export_command = {
         "Writes the assembled ship as a glTF model, for Blender.\nThe placement comes from the captures or "
         "table given, else the ship's rigs, else the baked table.",
     .example = "shipcap export data/demo/capture.shipcap --ship demo -o demo.glb",
-    .options = (const enum option_id[]){OPTION_SHIP, OPTION_OUTPUT, OPTION_MESHES, OPTION_REF, OPTION_ACCEPT, OPTION_MATRIX,
-                                        OPTION_REACH, OPTION_ACCEPT, OPTION_HELP},
+    .options = (const enum option_id[]){OPTION_SHIP, OPTION_OUTPUT, OPTION_MESHES, OPTION_REF, OPTION_ACCEPT,
+                                        OPTION_MATRIX, OPTION_REACH, OPTION_HELP},
     .run = run,
 };

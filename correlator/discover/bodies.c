@@ -1,5 +1,5 @@
-// Two figures are one body if they touch, and one's place on the other recurs: in another frame, or on a
-// sister ship. Which meshes they are does not count, since levels of detail change between frames.
+// Two figures are one body if they touch, and one's place on the other recurs in another frame.
+// Which meshes they are does not count, since levels of detail change between frames.
 #include "correlator/base/grid.h"
 #include "correlator/base/sets.h"
 #include "correlator/discover/tableau.h"
@@ -9,32 +9,45 @@
 // A body whose largest part is under this share of another's is a fitting of it.
 #define FITTING 0.5
 
+struct joint {
+    size_t moment; // in which it was first seen
+    affine pose;   // as it was then
+    bool recurs;
+    double turn;
+};
+
+// A ship that draws alongside may swing about some point, by chance another's origin; but only slightly.
+static bool holds(const struct tableau *tableau, const struct contact *contact, const struct joint *joint) {
+    double error = tableau->figures.items[contact->small].seen.angle_error +
+                   tableau->figures.items[contact->large].seen.angle_error;
+    return joint->recurs && (joint->turn <= 5e-4 + 4 * error || joint->turn >= CLEAR_TURN ||
+                             tableau->boxes.items[contact->small].radius <
+                                 FITTING / 2 * tableau->boxes.items[contact->large].radius);
+}
+
 // Each contact is looked at from both ends, since a change of level may change which is the larger.
 static void find_joints(struct tableau *tableau) {
     struct grid places = {.pool = tableau->pool, .tolerance = tableau->tolerance};
-    LIST(struct {
-        uint64_t first;
-        bool recurs;
-    })
-    joints = {0};
+    LIST(struct joint) joints = {0};
     tableau->joints = POOL_NEW(tableau->pool, size_t, 2 * tableau->contacts.count);
     tableau->rigid = POOL_NEW(tableau->pool, bool, tableau->contacts.count);
-    LIST_RESERVE(tableau->pool, joints, 2 * tableau->contacts.count);
+    LIST_RESERVE(tableau->pool, joints, 1);
     for (size_t end = 0; end < 2 * tableau->contacts.count; end++) {
         const struct contact *contact = &tableau->contacts.items[end / 2];
         const struct figure *from = &tableau->figures.items[end % 2 ? contact->small : contact->large];
         const struct figure *to = &tableau->figures.items[end % 2 ? contact->large : contact->small];
-        vec3 at = figure_sees(from, to);
-        size_t joint = tableau->joints[end] = grid_intern(&places, 0, at, figure_error(from, to, at));
-        if (joint == joints.count) {
-            joints.items[joints.count].first = from->moment;
-            joints.items[joints.count++].recurs = false;
-        }
-        joints.items[joint].recurs |= joints.items[joint].first != from->moment;
+        affine pose = affine_multiply(&from->inverse, &to->seen.map);
+        vec3 at = affine_translation(&pose);
+        tableau->joints[end] = grid_intern(&places, 0, at, figure_error(from, to, at));
+        if (tableau->joints[end] == joints.count)
+            LIST_ADD(tableau->pool, joints, (struct joint){from->moment, pose, false, 0});
+        struct joint *joint = &joints.items[tableau->joints[end]];
+        joint->recurs |= joint->moment != from->moment;
+        joint->turn = fmax(joint->turn, affine_basis_gap(&joint->pose, &pose));
     }
-    // A place on the smaller one holds too while that turns about it, which proves nothing.
     for (size_t c = 0; c < tableau->contacts.count; c++)
-        tableau->rigid[c] = tableau->census->moments == 1 || joints.items[tableau->joints[2 * c]].recurs;
+        tableau->rigid[c] = tableau->census->moments == 1 || holds(tableau, &tableau->contacts.items[c],
+                                                                   &joints.items[tableau->joints[2 * c]]);
     tableau->joint_count = joints.count;
 }
 

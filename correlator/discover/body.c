@@ -71,13 +71,18 @@ static bool drop_strays(const struct correlation *correlation, draft_list *draft
             kept |= track_is_placed(track) &&
                     (!draft->loose || (track->motion == MOTION_TURNING && track->turn >= CLEAR_TURN));
         }
-        draft->dropped |= !kept;
-        any |= !kept;
+        // Twins are a pair. More instances, some with a flipped buffer, are one part.
+        bool unpaired = draft->twins && shape->twins && shape->tracks.count != 2;
+        draft->twins &= !unpaired;
+        draft->dropped |= !kept && !unpaired;
+        any |= !kept || unpaired;
     }
     return any;
 }
 
 static void total_up(struct body *body) {
+    if (body->class->shares_hull) // a correlation counts every ship that has the hull
+        body->placement.ships_seen = body->class->bodies;
     body->extent = placement_extent(&body->placement, &body->ship);
     for (size_t i = 0; i < body->placement.entries.count; i++) {
         struct entry *entry = &body->placement.entries.items[i];
@@ -102,7 +107,12 @@ static bool place_body(const struct census *census, const struct correlate_optio
         bool again = drafts && drop_strays(&correlation, drafts);
         if (placed && !again) {
             body->placement = placement_copy(census->pool, &correlation.placement);
-            body->placement.undecided.count = body->placement.undecided.capacity = 0;
+            list_unplaced(&correlation);
+            for (size_t i = 0; i < correlation.placement.undecided.count; i++) {
+                struct doubt doubt = correlation.placement.undecided.items[i];
+                doubt.reason = pool_format(census->pool, "%s", doubt.reason);
+                LIST_ADD(census->pool, body->placement.undecided, doubt);
+            }
         }
         pool_destroy(pool);
         if (!again)
@@ -127,7 +137,9 @@ static ship_list open_known_ships(struct pool *pool) {
 static int compare_bodies(const void *first, const void *second) {
     const struct body *a = first, *b = second;
     double here = box_diagonal(&a->extent), there = box_diagonal(&b->extent);
-    return here != there ? ORDER(there, here) : ORDER(a->class, b->class);
+    return a->triangles != b->triangles ? ORDER(b->triangles, a->triangles)
+           : here != there              ? ORDER(there, here)
+                                        : ORDER(a->class, b->class);
 }
 
 static bool is_taken(const body_list *bodies, size_t count, const char *id) {

@@ -22,6 +22,8 @@ struct found_mesh {
 struct found_class {
     index_list parts;
     index_list loose; // parts that stay near it without holding still: they may turn on a hinge
+    size_t bodies;    // the most in one frame; ships that touch in formation count as one
+    bool shares_hull; // its largest part is another class's too
     bool proven;      // its parts kept their places between frames
     bool still;       // it does not move against the stage
 };
