@@ -6,8 +6,6 @@
 
 // How much two levels' boxes may differ, in sizes of the part.
 #define LEVEL_SLACK 0.2
-// A body whose largest part is under this share of another's is a fitting of it.
-#define FITTING 0.5
 
 struct joint {
     size_t moment; // in which it was first seen

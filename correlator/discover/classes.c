@@ -142,6 +142,12 @@ static void offer_loose_parts(struct tableau *tableau, struct roster *roster, co
         uint64_t key = member_key(class, part);
         if (class == NONE || figure->still || map_get(&roster->members, key) != NONE)
             continue;
+        // What belongs to another hull is no fitting of this one.
+        size_t own =
+            body_of[contact->small] == NONE ? part : bodies->items[body_of[contact->small]].parts.items[0];
+        if (census->meshes.items[own].size >=
+            FITTING * census->meshes.items[bodies->items[body_of[contact->large]].parts.items[0]].size)
+            continue;
         size_t other = map_put(tableau->pool, &first_moments, key, figure->moment);
         if (other != NONE && other != figure->moment) {
             map_put(tableau->pool, &roster->members, key, 0);

@@ -5,6 +5,9 @@
 #include "correlator/discover/census.h"
 #include "correlator/discover/contacts.h"
 
+// A body whose largest part is under this share of another's is a fitting of it.
+#define FITTING 0.5
+
 enum role { ROLE_UNSEEN, ROLE_LONE, ROLE_SCREEN, ROLE_SKY, ROLE_STAGE, ROLE_PART };
 
 // One draw in a main view.
