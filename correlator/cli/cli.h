@@ -15,6 +15,8 @@ enum option_id {
     OPTION_BAKE,
     OPTION_REPLACE,
     OPTION_SUMMARY,
+    OPTION_STAGE,
+    OPTION_GAME,
     OPTION_STATIC,
     OPTION_TOLERANCE,
     OPTION_BASIS_TOLERANCE,
@@ -39,7 +41,8 @@ struct command {
     bool (*run)(const struct request *request, struct error *error);
 };
 
-extern const struct command correlate_command, assemble_command, diff_command, dump_command, discover_command, export_command;
+extern const struct command correlate_command, assemble_command, diff_command, dump_command, discover_command,
+    export_command;
 
 // ---- options.c
 
@@ -63,16 +66,14 @@ bool request_exclude(const struct request *request, enum option_id a, enum optio
 // --ship and --meshes.
 bool request_ship(const struct request *request, struct ship *ship, struct error *error);
 // --ref, --reach, --matrix and, unless `ship` is NULL, --accept.
-bool request_correlate_options(const struct request *request, const struct ship *ship, struct correlate_options *options,
-                               struct error *error);
+bool request_correlate_options(const struct request *request, const struct ship *ship,
+                               struct correlate_options *options, struct error *error);
 
 // From the operands: one table, or captures.
 bool request_placement(const struct request *request, struct ship *ship, struct placement *placement,
                        struct error *error);
 
 // ---- report.c
-
-
 
 // The placement as --emit or --json ask for it. False if neither was given.
 bool print_for_programs(const struct request *request, const struct placement *placement);

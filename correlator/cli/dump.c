@@ -16,7 +16,8 @@ static void summarise_file(const struct recording *recording) {
     else
         say(stdout, "%s: capture, format version %u, %zu bytes", source->path, info->version,
             source->file.size);
-    say(stdout, "%zu vertex buffers (%" PRIu64 " bytes), %zu index buffers (%" PRIu64 " bytes), %zu resolves",
+    say(stdout,
+        "vertex buffers: %zu (%" PRIu64 " bytes); index buffers: %zu (%" PRIu64 " bytes); resolves: %zu",
         info->vertex_buffer_count, info->vertex_bytes, info->index_buffer_count, info->index_bytes,
         info->resolve_count);
     if (info->incomplete_draw_count)
@@ -68,9 +69,10 @@ static void summarise_shaders(struct recording *recording, struct pool *pool) {
 
 static void summarise(struct recording *recording, struct pool *pool) {
     summarise_file(recording);
-    say(stdout, "%zu frame%s, %zu draw%s, %zu distinct geometries, %zu shader%s", recording->frames.count,
-        plural(recording->frames.count), recording->draws.count, plural(recording->draws.count),
-        recording->geometries.count, recording->shaders.count, plural(recording->shaders.count));
+    say(stdout, "%zu frame%s, %zu draw%s, %zu of them distinct in geometry, %zu shader%s",
+        recording->frames.count, plural(recording->frames.count), recording->draws.count,
+        plural(recording->draws.count), recording->geometries.count, recording->shaders.count,
+        plural(recording->shaders.count));
     putchar('\n');
     summarise_frames(recording, pool);
     putchar('\n');

@@ -18,18 +18,24 @@ static bool parse_override(const char *text, struct layout_override *given) {
     return end == equals && equals != text && layout_parse(equals ? equals + 1 : text, &given->layout);
 }
 
-static bool parse_acceptance(struct pool *pool, const struct ship *ship, const char *text, struct acceptance *given, struct error *error) {
+static bool parse_acceptance(struct pool *pool, const struct ship *ship, const char *text,
+                             struct acceptance *given, struct error *error) {
     const char *equals = strrchr(text, '=');
     char *end = NULL;
     unsigned long long address = equals ? strtoull(equals + 1, &end, 16) : 0;
     *given = (struct acceptance){NONE, (uint32_t)address};
     if (equals && (*end || !address || address > UINT32_MAX))
-        return FAIL(error, "--accept takes a part, a part and an address such as brg_01=0x0A001000, or all; not \"%s\"", text);
-    return !strcmp(text, "all") || ship_choose_part(ship, equals ? pool_format(pool, "%.*s", (int)(equals - text), text) : text, &given->part, error);
+        return FAIL(
+            error,
+            "--accept takes a part, a part and an address such as brg_01=0x0A001000, or all; not \"%s\"",
+            text);
+    return !strcmp(text, "all") ||
+           ship_choose_part(ship, equals ? pool_format(pool, "%.*s", (int)(equals - text), text) : text,
+                            &given->part, error);
 }
 
-bool request_correlate_options(const struct request *request, const struct ship *ship, struct correlate_options *options,
-                               struct error *error) {
+bool request_correlate_options(const struct request *request, const struct ship *ship,
+                               struct correlate_options *options, struct error *error) {
     *options = (struct correlate_options){.reference = request_text(request, OPTION_REF)};
     for (size_t i = 0; i < request->values[OPTION_MATRIX].count; i++) {
         const char *text = request->values[OPTION_MATRIX].items[i];
@@ -42,12 +48,12 @@ bool request_correlate_options(const struct request *request, const struct ship 
         LIST_ADD(request->pool, options->overrides, given);
     }
     for (size_t i = 0; ship && i < request->values[OPTION_ACCEPT].count; i++) {
-struct acceptance given;
-if (!parse_acceptance(request->pool, ship, request->values[OPTION_ACCEPT].items[i], &given, error))
-return false;
-LIST_ADD(request->pool, options->accepted, given);
-}
-return request_length(request, OPTION_REACH, &options->reach, error);
+        struct acceptance given;
+        if (!parse_acceptance(request->pool, ship, request->values[OPTION_ACCEPT].items[i], &given, error))
+            return false;
+        LIST_ADD(request->pool, options->accepted, given);
+    }
+    return request_length(request, OPTION_REACH, &options->reach, error);
 }
 
 bool request_placement(const struct request *request, struct ship *ship, struct placement *placement,

@@ -3,8 +3,9 @@
 
 #include "correlator/cli/cli.h"
 
-static const struct command *const commands[] = {&correlate_command, &assemble_command, &diff_command,
-                                                 &export_command,    &dump_command, &discover_command,     NULL};
+static const struct command *const commands[] = {
+    &correlate_command, &assemble_command, &diff_command, &export_command,
+    &dump_command,      &discover_command, NULL};
 
 static void print_usage(FILE *out) {
     fputs("Usage: shipcap COMMAND [OPTION...]\n\n"

@@ -33,6 +33,9 @@ static const struct {
                        .help = "take a part by its count alone; PART=ADDRESS picks among candidates; all",
                        .repeats = true},
     [OPTION_OUTPUT] = {"output", "FILE", .help = "the model to write, FILE.glb", .letter = 'o'},
+    [OPTION_STAGE] = {"stage", "STAGE",
+                      .help = "the game's container: an .xpr file, or a name such as Stage_S01"},
+    [OPTION_GAME] = {"game", "PATH", .help = "the disc image or extracted folder (default: $SYLPHEED_ISO)"},
     [OPTION_HELP] = {"help", .help = "print this text", .letter = 'h'},
 };
 
