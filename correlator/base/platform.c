@@ -3,6 +3,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <limits.h>
 #include <pthread.h>
 #include <stdatomic.h>
@@ -69,9 +70,44 @@ bool file_map(const char *path, struct mapping *mapping, struct error *error) {
     return ok;
 }
 
+bool file_size(const char *path, uint64_t *size, struct error *error) {
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return fail_on(path, "open", error);
+    *size = (uint64_t)status.st_size;
+    return S_ISREG(status.st_mode) || FAIL(error, "%s: is not an ordinary file", path);
+}
+
+static size_t into_page(uint64_t offset) {
+    return (size_t)(offset % (uint64_t)sysconf(_SC_PAGESIZE));
+}
+
+bool file_map_range(const char *path, uint64_t offset, size_t size, struct mapping *mapping,
+                    struct error *error) {
+    *mapping = (struct mapping){0};
+    uint64_t whole = 0;
+    if (!file_size(path, &whole, error))
+        return false;
+    if (offset > whole || size > whole - offset)
+        return FAIL(error, "%s: offset 0x%" PRIX64 ": the file ends within the next %zu bytes", path, offset,
+                    size);
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0)
+        return fail_on(path, "open", error);
+    size_t lead = size ? into_page(offset) : 0;
+    const char *bytes =
+        size ? mmap(NULL, lead + size, PROT_READ, MAP_PRIVATE, descriptor, (off_t)(offset - lead)) : "";
+    bool ok = bytes != MAP_FAILED || fail_on(path, "read", error); // NOLINT(performance-no-int-to-ptr)
+    close(descriptor);
+    if (ok)
+        *mapping = (struct mapping){bytes + lead, size};
+    return ok;
+}
+
 void file_unmap(struct mapping *mapping) {
+    size_t lead = into_page((uintptr_t)mapping->bytes);
     if (mapping->size)
-        munmap((void *)mapping->bytes, mapping->size);
+        munmap((void *)(mapping->bytes - lead), lead + mapping->size);
     *mapping = (struct mapping){0};
 }
 
@@ -186,10 +222,6 @@ void file_unlock(struct file_lock *lock) {
     lock->descriptor = -1;
 }
 
-static int compare_texts(const void *a, const void *b) {
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 bool folder_list(struct pool *pool, const char *path, text_list *names, struct error *error) {
     *names = (text_list){0};
     DIR *folder = opendir(path);
@@ -237,7 +269,7 @@ const char *data_folder(struct pool *pool) {
 }
 
 FILE *memory_stream(char **bytes, size_t *size) {
-return open_memstream(bytes, size);
+    return open_memstream(bytes, size);
 }
 
 bool is_terminal(FILE *stream) {

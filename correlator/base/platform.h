@@ -2,6 +2,8 @@
 #ifndef SHIPCAP_BASE_PLATFORM_H
 #define SHIPCAP_BASE_PLATFORM_H
 
+#include <stdint.h>
+
 #include "correlator/base/message.h"
 #include "correlator/base/pool.h"
 
@@ -13,6 +15,11 @@ struct mapping {
 
 // "-" is standard input. That and other pipes are first copied to a temporary file.
 bool file_map(const char *path, struct mapping *mapping, struct error *error);
+// Part of an ordinary file, which takes address space for that part alone. Fails if the file ends sooner.
+bool file_map_range(const char *path, uint64_t offset, size_t size, struct mapping *mapping,
+                    struct error *error);
+// Of an ordinary file.
+bool file_size(const char *path, uint64_t *size, struct error *error);
 // Accepts a zeroed mapping.
 void file_unmap(struct mapping *mapping);
 

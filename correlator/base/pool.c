@@ -4,6 +4,7 @@
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 // The header of each allocation, in a ring. Two pointers keep what follows as aligned as malloc does.
 struct block {
@@ -108,4 +109,8 @@ int compare_doubles(const void *a, const void *b) {
 
 int compare_sizes(const void *a, const void *b) {
     return ORDER(*(const size_t *)a, *(const size_t *)b);
+}
+
+int compare_texts(const void *a, const void *b) {
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
 }

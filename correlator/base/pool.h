@@ -52,6 +52,7 @@ void sort_items(void *items, size_t count, size_t size, int (*compare)(const voi
 #define LIST_SORT(list, compare) sort_items((list).items, (list).count, sizeof *(list).items, compare)
 #define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
 
+int compare_texts(const void *a, const void *b);
 int compare_doubles(const void *a, const void *b);
 // Of size_t, or of records that start with one.
 int compare_sizes(const void *a, const void *b);

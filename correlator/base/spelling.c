@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <xxhash.h>
@@ -172,4 +173,14 @@ bool name_has_suffix(const char *name, const char *suffix) {
         if (i > length || !same_letter(name[length - i], suffix[wanted - i]))
             return false;
     return true;
+}
+
+const char *text_printable(struct pool *pool, const char *text) {
+    char *spelt = pool_alloc(pool, strlen(text) + 1, 4), *end = spelt;
+    for (const char *next = text; *text;) {
+        bool plain = is_printable(utf8_next(&next));
+        for (; text < next; text++)
+            end += sprintf(end, plain ? "%c" : "\\x%02X", (unsigned char)*text);
+    }
+    return spelt;
 }

@@ -24,6 +24,9 @@ uint32_t utf8_next(const char **text);
 // False for controls, line breaks and what else YAML cannot hold unescaped.
 bool is_printable(uint32_t character);
 
+// `text` with each byte that is not printable UTF-8 spelt \xNN.
+const char *text_printable(struct pool *pool, const char *text);
+
 enum { MAX_NAME = 255 };
 // NULL if `name` may name a ship or a part, or else what is wrong.
 const char *name_fault(const char *name);
