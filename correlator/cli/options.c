@@ -28,7 +28,7 @@ static const struct {
     [OPTION_TOLERANCE] = {"tolerance", "UNITS", .help = "for translations (default 1)"},
     [OPTION_BASIS_TOLERANCE] = {"basis-tolerance", "N", .help = "for each element of a basis (default 0.02)"},
     [OPTION_REQUIRE_ALL] = {"require-all", .help = "fail if the capture lacks an instance"},
-    [OPTION_WRITE] = {"write", "DIR", .help = "write a ship file, meshes and a placement for each body"},
+    [OPTION_WRITE] = {"write", "DIR", .help = "write the files of each ship that is found into this folder"},
     [OPTION_ACCEPT] = {"accept", "PART",
                        .help = "take a part by its count alone; PART=ADDRESS picks among candidates; all",
                        .repeats = true},

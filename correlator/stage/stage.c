@@ -115,8 +115,8 @@ static bool map_from_game(struct pool *pool, const char *game, struct stage *sta
         return false;
     const struct disc_entry *entry = find_entry(&place, pool_format(pool, "%s" SUFFIX, stage->name), false);
     if (!entry)
-        return FAIL(error, "%s: has no stage '%s'; it has %s", place.path, stage->name,
-                    list_stages(pool, &names));
+        return FAIL(error, "%s: has no stage '%s'; it has %s (`shipcap stage` lists all)", place.path,
+                    stage->name, list_stages(pool, &names));
     stage->name = stem_of(pool, text_printable(pool, entry->name));
     stage->path = pool_format(pool, "%s/%s", place.path, entry->name);
     if (!place.disc.path)

@@ -48,7 +48,8 @@ static int compare_resources(const void *first, const void *second) {
 
 bool xpr_parse(struct pool *pool, struct stage *stage, struct error *error) {
     if (stage->size < 4 || memcmp(stage->bytes, "XPR2", 4) != 0)
-        return FAIL_AT_BYTE("not a container: it does not start with %s", 0, "XPR2");
+        return FAIL_AT_BYTE("not a container: it does not start with %s (a disc image goes after --game)", 0,
+                            "XPR2");
     if (stage->size < FIRST_ENTRY)
         return FAIL_AT_BYTE("cut short within the first %d bytes", stage->size, FIRST_ENTRY);
     uint64_t data_start = ORIGIN + word_at(stage, 4), end = data_start + word_at(stage, 8),

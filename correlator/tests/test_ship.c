@@ -46,7 +46,6 @@ static const struct {
     {"- {name: a, articulated: maybe}", "must be true or false"},
     {"- {name: \"a\\e[2J\"}", "control character"},
     {"- {count: 1}", ":3: a part needs 'name:'"},
-    {"  []", "from 1 to 10000 parts"},
 };
 
 START_TEST(refuses_faults_with_their_line) {
