@@ -41,6 +41,8 @@ demo: all
 # Tests and benchmarks run from the repository's root, and find the programs through SHIPCAP_BUILD.
 run_each = set -e; for program in $(1); do echo "== $$program"; SHIPCAP_BUILD=$(BUILD) SHIPCAP_DATA=data $$program; done
 
+unexport SYLPHEED_ISO
+
 test: $(PROGRAMS) $(TESTS)
 	@$(call run_each,$(TESTS))
 

@@ -142,6 +142,17 @@ bool shipcap_capture_position_buffer(const shipcap_capture_draw *draw, shipcap_v
     return shipcap_capture_vertex_buffer(draw, draw->shader->position, out);
 }
 
+const unsigned char *shipcap_vertex_buffer_bytes(const shipcap_vertex_buffer *buffer, size_t *size) {
+    const shipcap_attribute *attribute = buffer->attribute;
+    int64_t first_word = (int64_t)buffer->first_stored * attribute->stride_words + attribute->offset_words;
+    *size = 0;
+    if (!buffer->stored_count)
+        return buffer->bytes;
+    *size = 4 * ((size_t)(buffer->stored_count - 1) * attribute->stride_words +
+                 shipcap_vertex_format_find(attribute->format)->words);
+    return buffer->bytes + (4 * first_word - buffer->first_byte);
+}
+
 // Empty for a draw that has no index buffer.
 static reader_content index_content_of(const shipcap_capture_draw *draw) {
     reader_content none = {NULL, 0, 0};

@@ -229,6 +229,9 @@ bool shipcap_capture_vertex_buffer(const shipcap_capture_draw *draw, const shipc
 // The same, for the position attribute.
 bool shipcap_capture_position_buffer(const shipcap_capture_draw *draw, shipcap_vertex_buffer *out);
 
+// The bytes as the guest has them, from the first stored vertex's attribute to the end of the last one's.
+const unsigned char *shipcap_vertex_buffer_bytes(const shipcap_vertex_buffer *buffer, size_t *size);
+
 // Decodes vertices first .. first + count - 1 to `components` (1..4) floats each: 3 for positions. The
 // components are in stored order, and those that the format lacks are 0. Values may be NaN or infinite.
 // Returns false, and writes nothing, unless all of these vertices are stored.

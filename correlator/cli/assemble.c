@@ -20,6 +20,7 @@ const struct command assemble_command = {
     .operands = "--ship SHIP [--emit | --json]",
     .summary = "Places a ship's parts from the rigs of its ship file.",
     .example = "shipcap assemble --ship demo --emit",
-    .options = (const enum option_id[]){OPTION_SHIP, OPTION_EMIT, OPTION_JSON, OPTION_HELP},
+    .options = (const enum option_id[]){OPTION_SHIP, OPTION_EMIT, OPTION_JSON, OPTION_STAGE, OPTION_GAME,
+                                        OPTION_HELP},
     .run = run,
 };

@@ -30,6 +30,7 @@ enum option_id {
 
 struct request {
     struct pool *pool;
+    struct stage *stage; // zeroed until request_ship opens it
     text_list operands;
     text_list values[OPTION_COUNT]; // each time that the option was given; "" for a flag
 };
@@ -42,7 +43,7 @@ struct command {
 };
 
 extern const struct command correlate_command, assemble_command, diff_command, dump_command, discover_command,
-    export_command;
+    export_command, stage_command, locate_command;
 
 // ---- options.c
 
@@ -63,7 +64,7 @@ bool request_exclude(const struct request *request, enum option_id a, enum optio
 
 // ---- inputs.c: what several commands take alike
 
-// --ship and --meshes.
+// --ship and --meshes, and the stage if one is named or the ship can use its own.
 bool request_ship(const struct request *request, struct ship *ship, struct error *error);
 // --ref, --reach, --matrix and, unless `ship` is NULL, --accept.
 bool request_correlate_options(const struct request *request, const struct ship *ship,

@@ -1,3 +1,4 @@
+#include "correlator/base/spelling.h"
 #include "correlator/cli/cli.h"
 
 static const char *levels_of(const struct correlation *correlation, const struct track *track) {
@@ -26,7 +27,22 @@ static bool print_result(const struct request *request, const struct correlation
     return !table || table_bake(table, &correlation->placement, request_text(request, OPTION_REPLACE), error);
 }
 
-static bool run(const struct request *request, struct error *error) {
+// The first tool's command line: CAPTURE STAGE SHIP [PART].
+static void take_positional(struct request *request) {
+    static const enum option_id positions[] = {OPTION_STAGE, OPTION_SHIP, OPTION_REF};
+    text_list *operands = &request->operands;
+    if (request_text(request, OPTION_SHIP) || request_text(request, OPTION_STAGE) || operands->count < 3 ||
+        operands->count > 4 ||
+        (path_kind(operands->items[1]) == PATH_FILE && !name_has_suffix(operands->items[1], ".xpr")))
+        return;
+    for (size_t i = 1; i < operands->count; i++)
+        LIST_ADD(request->pool, request->values[positions[i - 1]], operands->items[i]);
+    operands->count = 1;
+}
+
+static bool run(const struct request *given, struct error *error) {
+    struct request copy = *given, *request = &copy;
+    take_positional(request);
     struct correlate_options options;
     struct ship ship;
     if (!request->operands.count)
@@ -49,11 +65,11 @@ const struct command correlate_command = {
     .name = "correlate",
     .operands = "CAPTURE... --ship SHIP [OPTION...]",
     .summary = "Places a ship's parts from captures.\nA CAPTURE is a binary capture, a text log or a Xenia "
-               "trace; - is "
-               "standard input.",
+               "trace; - is standard input.\n"
+               "`correlate CAPTURE STAGE SHIP [PART]` is short for --stage, --ship and --ref.",
     .example = "shipcap correlate data/demo/capture.shipcap --ship demo --emit",
     .options = (const enum option_id[]){OPTION_SHIP, OPTION_MESHES, OPTION_REF, OPTION_EMIT, OPTION_JSON,
                                         OPTION_BAKE, OPTION_REPLACE, OPTION_ACCEPT, OPTION_MATRIX,
-                                        OPTION_REACH, OPTION_HELP},
+                                        OPTION_REACH, OPTION_STAGE, OPTION_GAME, OPTION_HELP},
     .run = run,
 };

@@ -23,7 +23,9 @@ static bool read_tables(const struct request *request, const char *captured, con
     if (request_text(request, OPTION_REF))
         return FAIL(error, "--ref applies to captures; two tables are re-based on a part that they share");
     if (id && (path_kind(id) == PATH_FILE || ship_bundled_path(request->pool, id))) {
-        if (!request_ship(request, &sides->ship, error))
+        // Two tables need no parts, so a starting file will do.
+        if (!(request_text(request, OPTION_MESHES) ? request_ship(request, &sides->ship, error)
+                                                   : ship_open(request->pool, id, &sides->ship, error)))
             return false;
         id = sides->ship.id;
     }
@@ -115,8 +117,9 @@ const struct command diff_command = {
                "The static side is the ship's rigs, or --static. Two tables are compared for every ship that "
                "they share.",
     .example = "shipcap diff data/demo/capture.shipcap --ship demo",
-    .options = (const enum option_id[]){OPTION_SHIP, OPTION_MESHES, OPTION_STATIC, OPTION_JSON,
-                                        OPTION_TOLERANCE, OPTION_BASIS_TOLERANCE, OPTION_REQUIRE_ALL,
-                                        OPTION_REF, OPTION_ACCEPT, OPTION_MATRIX, OPTION_REACH, OPTION_HELP},
+    .options =
+        (const enum option_id[]){OPTION_SHIP, OPTION_MESHES, OPTION_STATIC, OPTION_JSON, OPTION_TOLERANCE,
+                                 OPTION_BASIS_TOLERANCE, OPTION_REQUIRE_ALL, OPTION_REF, OPTION_ACCEPT,
+                                 OPTION_MATRIX, OPTION_REACH, OPTION_STAGE, OPTION_GAME, OPTION_HELP},
     .run = run,
 };

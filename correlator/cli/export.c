@@ -68,6 +68,6 @@ const struct command export_command = {
         "table given, else the ship's rigs, else the baked table.",
     .example = "shipcap export data/demo/capture.shipcap --ship demo -o demo.glb",
     .options = (const enum option_id[]){OPTION_SHIP, OPTION_OUTPUT, OPTION_MESHES, OPTION_REF, OPTION_ACCEPT,
-                                        OPTION_MATRIX, OPTION_REACH, OPTION_HELP},
+                                        OPTION_MATRIX, OPTION_REACH, OPTION_STAGE, OPTION_GAME, OPTION_HELP},
     .run = run,
 };

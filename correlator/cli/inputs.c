@@ -3,12 +3,51 @@
 
 #include "correlator/cli/cli.h"
 
+static bool lacks_meshes(const struct ship *ship) {
+    for (size_t p = 0; p < ship->parts.count; p++) {
+        const struct part *part = &ship->parts.items[p];
+        bool has_mesh = part->geometry != p;
+        for (size_t l = 0; l < part->levels.count; l++)
+            has_mesh |= part->levels.items[l].path != NULL;
+        if (!has_mesh)
+            return true;
+    }
+    return !ship->parts.count;
+}
+
+static bool fill_from_stage(const struct request *request, struct ship *ship, struct error *error) {
+    struct ship stated = *ship;
+    if (!request->stage->bytes)
+        return FAIL(error,
+                    "%s: no part of %s is known yet; give --stage, and --game or $SYLPHEED_ISO, to take them "
+                    "from the game, "
+                    "or use `shipcap discover`",
+                    ship->path, ship->id);
+    if (!stage_ship(request->pool, request->stage, stated.id, ship, error))
+        return false;
+    ship->title = stated.title;
+    return true;
+}
+
 bool request_ship(const struct request *request, struct ship *ship, struct error *error) {
     const char *name = request_text(request, OPTION_SHIP), *meshes = request_text(request, OPTION_MESHES);
+    const char *stage = request_text(request, OPTION_STAGE), *game = request_text(request, OPTION_GAME);
     if (!name)
         return FAIL(error, "name the ship with --ship: a ship file, or an id such as e106");
-    return meshes ? ship_from_meshes(request->pool, name, meshes, ship, error)
-                  : ship_open(request->pool, name, ship, error);
+    *ship = (struct ship){.path = name, .id = name};
+    bool only_in_stage = stage && !meshes && path_kind(name) == PATH_ABSENT && !strpbrk(name, "/.-") &&
+                         !ship_bundled_path(request->pool, name);
+    if (!only_in_stage && !(meshes ? ship_from_meshes(request->pool, name, meshes, ship, error)
+                                   : ship_open(request->pool, name, ship, error)))
+        return false;
+    if (!stage && (game || ship_has_ranges(ship) || (stage_game(NULL) && lacks_meshes(ship))))
+        stage = ship->stage;
+    if (game && !stage)
+        return FAIL(error, "%s: the ship file has no `stage:`; name one with --stage", ship->path);
+    if (stage && !stage_open(request->pool, stage, game, request->stage, error))
+        return false;
+    return ship->parts.count ? stage_load_ranges(request->pool, stage ? request->stage : NULL, ship, error)
+                             : fill_from_stage(request, ship, error);
 }
 
 static bool parse_override(const char *text, struct layout_override *given) {
@@ -36,7 +75,8 @@ static bool parse_acceptance(struct pool *pool, const struct ship *ship, const c
 
 bool request_correlate_options(const struct request *request, const struct ship *ship,
                                struct correlate_options *options, struct error *error) {
-    *options = (struct correlate_options){.reference = request_text(request, OPTION_REF)};
+    *options = (struct correlate_options){.reference = request_text(request, OPTION_REF),
+                                          .stage = request->stage->bytes ? request->stage : NULL};
     for (size_t i = 0; i < request->values[OPTION_MATRIX].count; i++) {
         const char *text = request->values[OPTION_MATRIX].items[i];
         struct layout_override given;

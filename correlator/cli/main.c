@@ -3,9 +3,9 @@
 
 #include "correlator/cli/cli.h"
 
-static const struct command *const commands[] = {
-    &correlate_command, &assemble_command, &diff_command, &export_command,
-    &dump_command,      &discover_command, NULL};
+static const struct command *const commands[] = {&correlate_command, &assemble_command, &diff_command,
+                                                 &export_command,    &dump_command,     &discover_command,
+                                                 &stage_command,     &locate_command,   NULL};
 
 static void print_usage(FILE *out) {
     fputs("Usage: shipcap COMMAND [OPTION...]\n\n"
@@ -40,13 +40,15 @@ static bool run(int count, char **arguments, struct request *request, struct err
 }
 
 int main(int count, char **arguments) {
-    struct request request = {.pool = pool_create()};
+    struct stage stage = {0};
+    struct request request = {.pool = pool_create(), .stage = &stage};
     struct error error = {0};
     bool done = run(count, arguments, &request, &error);
     if (fflush(stdout) != 0 || ferror(stdout))
         done = FAIL(&error, "standard output: %s", strerror(errno));
     if (!done && *error.text)
         say(stderr, "shipcap: %s", error.text);
+    stage_close(&stage);
     pool_destroy(request.pool);
     return done ? STATUS_DONE : (int)error.status;
 }

@@ -5,6 +5,7 @@
 
 #include "correlator/ship/ship.h"
 #include "correlator/sight/survey.h"
+#include "correlator/stage/buffers.h"
 
 // The geometries that are one mesh: its calls, its copies, and its copies with X negated.
 struct found_mesh {
@@ -33,6 +34,9 @@ struct census {
     struct recording *recording;
     double reach; // how far any part may stand clear of the others; 0 for the default
 
+    const struct stage *container; // or NULL; with it, what it has of each geometry
+    const struct buffer_find *finds;
+
     struct label *labels; // for each geometry: its mesh
     LIST(struct found_mesh) meshes;
     LIST(struct found_class) classes;
@@ -40,7 +44,7 @@ struct census {
     size_t stage, sky, screen, lone; // meshes that are in no body
 };
 
-// Set `pool`, `recording` and `reach`, and zero the rest.
+// Set the fields above `labels`, and zero the rest.
 void census_take(struct census *census, const override_list *overrides);
 
 // ---- meshes.c
@@ -49,7 +53,9 @@ void census_list_meshes(struct census *census, struct matrices *matrices);
 
 // ---- parts.c
 
-// Gives a ship's part the levels of a found one, with their meshes, the most detailed first. Returns
+// Where the container has a found mesh, or NULL.
+const struct buffer_find *census_find(const struct census *census, size_t mesh);
+// Adds to a ship's part the levels of a found one, with their meshes, the most detailed first. Returns
 // whether the capture has it both as stored and with X negated.
 bool census_fill_part(const struct census *census, size_t found, struct part *part);
 // Whether one of the found part's levels has a count that the ship file states for this part.

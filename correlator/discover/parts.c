@@ -1,6 +1,7 @@
 // Found meshes as the levels of a ship's part.
 #include "correlator/discover/census.h"
 #include "correlator/draws/triangles.h"
+#include "correlator/ship/part.h"
 
 static double signed_volume(const struct mesh *mesh) {
     double volume = 0;
@@ -13,9 +14,31 @@ static double signed_volume(const struct mesh *mesh) {
     return volume / 6;
 }
 
+const struct buffer_find *census_find(const struct census *census, size_t mesh) {
+    const struct buffer_find *find =
+        census->finds ? &census->finds[census->meshes.items[mesh].calls.items[0]] : NULL;
+    return find && find->found ? find : NULL;
+}
+
+// The container has the whole of what a log shows the start of, and it is as stored.
+static struct mesh mesh_in_container(const struct census *census, const struct found_mesh *found,
+                                     const struct buffer_find *find) {
+    bool has_plain = !find->flipped || found->opposite.count;
+    struct mesh mesh = mesh_from_draws(census->pool, census->recording,
+                                       find->flipped && has_plain ? &found->opposite : &found->calls);
+    if (!mesh.triangle_count)
+        return stage_mesh(census->pool, census->container, find->offset, find->stride, find->vertices);
+    if (!has_plain)
+        mesh_negate_x(&mesh);
+    return mesh;
+}
+
 // Nothing in a capture says which of two mirrored buffers is the one on the disc. Negating X turns a mesh
 // inside out, so it is the one that faces outward; if both do, it is taken to be the one that leans to +X.
 static struct mesh mesh_as_stored(const struct census *census, const struct found_mesh *found) {
+    const struct buffer_find *find = census_find(census, (size_t)(found - census->meshes.items));
+    if (find)
+        return mesh_in_container(census, found, find);
     struct mesh mesh = mesh_from_draws(census->pool, census->recording, &found->calls);
     if (!found->opposite.count)
         return mesh;
@@ -37,7 +60,7 @@ static const struct found_mesh *next_level(const struct census *census, const st
 
 bool census_fill_part(const struct census *census, size_t found, struct part *part) {
     bool twins = false;
-    part->levels.count = 0;
+
     for (const struct found_mesh *mesh = &census->meshes.items[found];
          mesh && part->levels.count < MAX_LEVELS; mesh = next_level(census, mesh)) {
         LIST_ADD(census->pool, part->levels,

@@ -47,7 +47,7 @@ static struct mesh shade(struct pool *pool, const struct mesh *mesh, const vec3 
     }
     struct mesh shaded = corners_finish(&corners, true, mesh->uvs);
     for (size_t i = 0; i < shaded.point_count; i++) // for points that no face uses
-        if (!shaded.normals[i][0] && !shaded.normals[i][2] && !shaded.normals[i][1])
+        if (vec3_length(vec3_from_floats(shaded.normals[i])) == 0)
             shaded.normals[i][1] = 1;
     return shaded;
 }

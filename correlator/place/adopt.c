@@ -20,6 +20,12 @@ bool part_has_only_counts(const struct part *part) {
     return part->levels.count && !part_best_mesh(part);
 }
 
+// The ship as stated keeps them.
+static void forget_levels(struct part *part) {
+    part->levels.items = NULL;
+    part->levels.count = part->levels.capacity = 0;
+}
+
 static uint32_t address_of(const struct census *census, size_t found) {
     return census->recording->geometries.items[census->meshes.items[found].calls.items[0]].address;
 }
@@ -61,6 +67,12 @@ static bool find_body(struct adopter *adopter) {
     return proven;
 }
 
+// With the container at hand, a part's buffer is in it, and not in a resource of another name.
+static bool container_allows(const struct census *census, size_t found) {
+    const struct buffer_find *find = census_find(census, found);
+    return !census->finds || (find && !find->resource);
+}
+
 // `among` is a flag for each found part, or NULL for all.
 static index_list list_candidates(const struct adopter *adopter, const struct part *part, const bool *among) {
     const struct census *census = &adopter->census;
@@ -77,6 +89,27 @@ static const char *list_addresses(const struct census *census, const index_list 
     for (size_t i = 0; i < candidates->count && i < MOST_SHOWN; i++)
         text = pool_format(census->pool, "%s, 0x%08X", text, address_of(census, candidates->items[i]));
     return pool_format(census->pool, "%s%s", text + 2, candidates->count > MOST_SHOWN ? " and more" : "");
+}
+
+static index_list keep_allowed(const struct census *census, const index_list *candidates) {
+    index_list kept = {0};
+    for (size_t i = 0; i < candidates->count; i++)
+        if (container_allows(census, candidates->items[i]))
+            LIST_ADD(census->pool, kept, candidates->items[i]);
+    return kept;
+}
+
+static const char *explain_rejection(const struct census *census, const index_list *all, bool by_address) {
+    if (!all->count)
+        return NULL;
+    const struct buffer_find *find = census_find(census, all->items[0]);
+    const char *cause = by_address ? "is not at the address that --accept names"
+                        : container_allows(census, all->items[0])
+                            ? "does not move with the ship or does not touch it"
+                        : find ? pool_format(census->pool, "lies in the resource %s", find->resource->name)
+                               : pool_format(census->pool, "is not in %s", census->container->name);
+    return pool_format(census->pool, "what has its count (%s) %s, and is rejected",
+                       list_addresses(census, all), cause);
 }
 
 // Whether the user has named the part or one of its twins. `address` is 0 unless that came with one.
@@ -102,18 +135,14 @@ static bool adopt_pair(struct adopter *adopter, struct part *part, const index_l
         !census->recording->sources.items[census->recording->geometries.items[a->calls.items[0]].source]
              .capture;
     double lean = box_centre(&a->box).v[0];
-    if (!partial || a->indices != b->indices || a->opposite.count || b->opposite.count ||
+    if (!partial || census->finds || a->indices != b->indices || a->opposite.count || b->opposite.count ||
         lean * box_centre(&b->box).v[0] >= 0)
         return false;
     struct part flipped = {0};
     census_fill_part(census, candidates->items[lean < 0], part);
     census_fill_part(census, candidates->items[lean > 0], &flipped);
     for (size_t l = 0; l < flipped.levels.count && part->levels.count < MAX_LEVELS; l++) {
-        struct mesh *mesh = &flipped.levels.items[l].mesh;
-        for (size_t i = 0; i < mesh->point_count; i++)
-            mesh->points[i][0] = -mesh->points[i][0];
-        mesh->box = BOX_EMPTY;
-        box_add_points(&mesh->box, (const float(*)[3])mesh->points, mesh->point_count);
+        mesh_negate_x(&flipped.levels.items[l].mesh);
         LIST_ADD(census->pool, part->levels, flipped.levels.items[l]);
     }
     return true;
@@ -153,27 +182,28 @@ static struct adoption adopt_part(struct adopter *adopter, const struct ship *st
         candidates = list_candidates(adopter, counts, adopter->loose);
         adoption.kind = ADOPTED_IF_HINGED;
     }
+    candidates = keep_allowed(census, &candidates);
+    if (census->finds && !proven)
+        adoption.kind = ADOPTED_BY_CONTAINER;
     if (address)
         keep_address(census, &candidates, address);
     if (!candidates.count)
-        return (struct adoption){ADOPTED_NOT,
-                                 all.count
-                                     ? pool_format(census->pool,
-                                                   address ? "its count is only at %s"
-                                                           : "what has its count (%s) does not move with the "
-                                                             "ship or does not touch it, and is rejected",
-                                                   list_addresses(census, &all))
-                                     : NULL,
-                                 0};
+        return (struct adoption){ADOPTED_NOT, explain_rejection(census, &all, address != 0), 0};
     adoption.address = address_of(census, candidates.items[0]);
-    part->levels.items = NULL;
-    part->levels.count = part->levels.capacity = 0;
+    forget_levels(part);
     if (candidates.count == 2 && ship_twin_count(stated, number) > 1 &&
         adopt_pair(adopter, part, &candidates))
         return adoption;
-    if (candidates.count == 1 &&
-        (address || !is_wanted_by_another(adopter, stated, number, candidates.items[0]))) {
-        census_fill_part(census, candidates.items[0], part);
+    bool distinct = true; // as the levels of one part are, each with a count of its own
+    for (size_t i = 0; i < candidates.count; i++) {
+        distinct &= address || !is_wanted_by_another(adopter, stated, number, candidates.items[i]);
+        for (size_t k = 0; k < i && distinct; k++)
+            distinct = census->meshes.items[candidates.items[k]].vertices !=
+                       census->meshes.items[candidates.items[i]].vertices;
+    }
+    if (distinct && (candidates.count == 1 || adoption.kind == ADOPTED_BY_CONTAINER)) {
+        for (size_t i = 0; i < candidates.count; i++)
+            census_fill_part(census, candidates.items[i], part);
         return adoption;
     }
     *part = *counts;
@@ -188,19 +218,49 @@ static struct adoption adopt_part(struct adopter *adopter, const struct ship *st
                              0};
 }
 
+// A buffer that lies in a resource with a part's name is that part, whatever its count. Two parts whose
+// resources hold the same buffer are twins.
+static void adopt_by_resources(struct adopter *adopter, const struct ship *stated) {
+    const struct census *census = &adopter->census;
+    struct part *parts = adopter->correlation->ship->parts.items;
+    for (size_t m = 0; m < census->meshes.count; m++) {
+        const struct buffer_find *find = census_find(census, m);
+        if (!find || find->part == NONE || census->meshes.items[m].part != m || adopter->validated[m])
+            continue;
+        size_t first = find->twin < find->part ? find->twin : find->part,
+               second = find->twin < find->part ? find->part : find->twin;
+        size_t owner = parts[first].geometry;
+        if (part_best_mesh(&stated->parts.items[owner]))
+            continue;
+        if (second != NONE && parts[second].geometry == second && !parts[second].levels.count &&
+            ship_twin_count(adopter->correlation->ship, second) == 1)
+            parts[second].geometry = owner;
+        if (adopter->correlation->adoptions[owner].kind != ADOPTED_BY_RESOURCE)
+            forget_levels(&parts[owner]);
+        census_fill_part(census, m, &parts[owner]);
+        adopter->correlation->adoptions[owner].kind = ADOPTED_BY_RESOURCE;
+        adopter->validated[m] = true;
+    }
+}
+
 bool adopt_by_counts(struct correlation *correlation, const struct correlate_options *options) {
     struct ship *ship = correlation->ship, stated = *ship;
     struct pool *pool = correlation->pool;
     bool needed = false;
     for (size_t p = 0; p < ship->parts.count; p++)
-        needed |= part_has_only_counts(&ship->parts.items[p]);
+        needed |=
+            part_has_only_counts(&ship->parts.items[p]) ||
+            (options->stage && ship->parts.items[p].geometry == p && !ship->parts.items[p].levels.count);
     if (!needed)
         return false;
     stated.parts.items = memcpy(POOL_NEW(pool, struct part, ship->parts.count), ship->parts.items,
                                 ship->parts.count * sizeof(struct part));
-    struct adopter adopter = {
-        correlation, options,
-        .census = {.pool = pool, .recording = correlation->recording, .reach = options->reach}};
+    struct adopter adopter = {correlation, options,
+                              .census = {.pool = pool,
+                                         .recording = correlation->recording,
+                                         .reach = options->reach,
+                                         .container = options->stage,
+                                         .finds = correlation->finds}};
     census_take(&adopter.census, &options->overrides);
     size_t meshes = adopter.census.meshes.count;
     adopter.validated = POOL_NEW(pool, bool, meshes);
@@ -209,9 +269,10 @@ bool adopt_by_counts(struct correlation *correlation, const struct correlate_opt
     for (size_t g = 0; g < correlation->recording->geometries.count; g++)
         if (adopter.census.labels[g].shape != NONE && correlation->matches[g].part != NONE)
             adopter.validated[adopter.census.meshes.items[adopter.census.labels[g].shape].part] = true;
+    adopt_by_resources(&adopter, &stated);
     bool proven = find_body(&adopter);
     for (size_t p = 0; p < ship->parts.count; p++)
-        if (part_has_only_counts(&stated.parts.items[p]))
+        if (part_has_only_counts(&stated.parts.items[p]) && correlation->adoptions[p].kind == ADOPTED_NOT)
             correlation->adoptions[p] = adopt_part(&adopter, &stated, p, proven);
     return true;
 }

@@ -203,11 +203,11 @@ static void note_parts(const struct correlation *correlation) {
         const struct adoption *adoption = &correlation->adoptions[p];
         if (adoption->kind == ADOPTED_NOT && adoption->reason)
             NOTE("%s: %s", part->name, adoption->reason);
-        if (placed && shape->twins && adoption->kind != ADOPTED_NOT)
+        if (placed && shape->twins && adoption->kind != ADOPTED_NOT && !correlation->stage)
             NOTE("%s: without its mesh, the twin whose buffer faces outward, or else leans to +X, is taken "
                  "to be as stored",
                  part->name);
-        if (!placed && !correlation->ship->parts.items[part->geometry].levels.count)
+        if (!placed && !correlation->ship->parts.items[part->geometry].levels.count && !correlation->stage)
             bare = pool_format(correlation->pool, "%s, %s", bare, part->name);
         else if (!placed && !doubted)
             unseen = pool_format(correlation->pool, "%s, %s", unseen, part->name);
@@ -243,6 +243,33 @@ static void note_companions(struct correlation *correlation) {
     }
 }
 
+// Each buffer once, in the form in which a ship file can name it.
+static void note_finds(struct correlation *correlation) {
+    const struct survey *survey = &correlation->survey;
+    struct map told = {0};
+    for (size_t i = 0; i < correlation->instances.count; i++) {
+        const struct track *track = correlation->instances.items[i].track;
+        const char *name = correlation->placement.entries.items[i].name;
+        for (size_t k = 0; k < track->members.count; k++) {
+            size_t geometry =
+                correlation->recording->draws.items[track_member(survey, track, k)->draw].geometry;
+            const struct buffer_find *find = &correlation->finds[geometry];
+            if (map_put(correlation->pool, &told,
+                        key_join(correlation->instances.items[i].part, find->found ? find->offset : NONE),
+                        0) != NONE)
+                continue;
+            if (find->found)
+                NOTE("%s: in %s%s%s at {offset: 0x%zX, stride: %zu, vertices: %zu}%s", name,
+                     correlation->stage->name, find->resource ? ", " : "",
+                     find->resource ? find->resource->name : "", find->offset, find->stride, find->vertices,
+                     find->flipped ? ", drawn with X negated" : "");
+            else
+                WARN("%s: its buffer at 0x%08X is not in %s; is that the ship's stage?", name,
+                     correlation->recording->geometries.items[geometry].address, correlation->stage->name);
+        }
+    }
+}
+
 static void note_unplaced(struct correlation *correlation) {
     for (size_t i = 0; i < correlation->placement.undecided.count; i++)
         WARN("%s is undecided: %s", correlation->placement.undecided.items[i].name,
@@ -258,6 +285,8 @@ void advise(struct correlation *correlation) {
     if (ships > 1)
         NOTE("%zu ships of this class were seen; each part is measured against its own ship", ships);
     note_matrices(correlation);
+    if (correlation->stage)
+        note_finds(correlation);
     note_partial_logs(correlation);
     note_instances(correlation);
     note_unplaced(correlation);

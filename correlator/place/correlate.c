@@ -58,12 +58,17 @@ static const char *validation_of(const struct correlation *result, const struct 
         whole |= match->proof == PROOF_VERTICES;
         mirror_seen |= match->mirror != MIRROR_ASSUMED;
     }
-    enum adoption_kind kind = result->adoptions[track_member(&result->survey, track, 0)->shape].kind;
+    static const char *const adopted[] = {[ADOPTED_BY_MOTION] = "count, motion and contact",
+                                          [ADOPTED_IF_HINGED] = "count, motion and contact",
+                                          [ADOPTED_BY_NAME] = "count, accepted by the user",
+                                          [ADOPTED_BY_CONTAINER] = "count, stage and contact",
+                                          [ADOPTED_BY_RESOURCE] = "stage resource",
+                                          [ADOPTED_AMBIGUOUS] = NULL};
+    const char *adoption = adopted[result->adoptions[track_member(&result->survey, track, 0)->shape].kind];
     return pool_format(result->pool, "%s%s%s",
-                       kind == ADOPTED_BY_NAME ? "count, accepted by the user"
-                       : kind != ADOPTED_NOT   ? "count, motion and contact"
-                       : whole                 ? "vertices"
-                                               : "positions",
+                       adoption ? adoption
+                       : whole  ? "vertices"
+                                : "positions",
                        mirror_seen ? "" : ", mirror assumed", framed ? "" : ", frame unproved");
 }
 
@@ -136,6 +141,13 @@ static bool withhold_unverified(struct correlation *result) {
 static void match_parts(struct correlation *result) {
     vertex_set_build(result->pool, result->ship, &result->vertices);
     result->matches = match_geometries(result->pool, result->recording, result->ship, &result->vertices);
+    // Where the set of positions cannot tell a mirror, their order in the container does.
+    for (size_t g = 0; result->finds && g < result->recording->geometries.count; g++) {
+        struct match *match = &result->matches[g];
+        if ((match->mirror == MIRROR_UNDECIDED || match->mirror == MIRROR_ASSUMED) &&
+            result->finds[g].found && !result->finds[g].either)
+            match->mirror = result->finds[g].flipped ? MIRROR_YES : MIRROR_NO;
+    }
 }
 
 bool correlate_quietly(struct pool *pool, struct recording *recording, struct ship *ship, size_t reference,
@@ -147,6 +159,8 @@ bool correlate_quietly(struct pool *pool, struct recording *recording, struct sh
                              .reference = reference,
                              .adoptions = POOL_NEW(pool, struct adoption, ship->parts.count),
                              .placement = {.ship = ship->id, .reference = ship->parts.items[reference].name}};
+    result->stage = options->stage;
+    result->finds = options->stage ? buffers_find(pool, recording, options->stage, ship) : NULL;
     match_parts(result);
     if (adopt_by_counts(result, options))
         match_parts(result);

@@ -4,6 +4,8 @@
 
 #include "correlator/match/match.h"
 #include "correlator/sight/survey.h"
+#include "correlator/stage/buffers.h"
+
 #include "correlator/table/table.h"
 
 // The user's word that a draw with a part's count is that part.
@@ -17,6 +19,7 @@ struct correlate_options {
     const char *reference; // a name or a substring; NULL for the ship file's
     double reach;
     override_list overrides;
+    const struct stage *stage; // or NULL
     LIST(struct acceptance) accepted;
 };
 
@@ -26,6 +29,8 @@ enum adoption_kind {
     ADOPTED_BY_MOTION,
     ADOPTED_IF_HINGED, // it stays near the ship without holding still
     ADOPTED_BY_NAME,
+    ADOPTED_BY_CONTAINER, // it has the count, and the game's container has it
+    ADOPTED_BY_RESOURCE,  // it lies in a resource with the part's name
     ADOPTED_UNVERIFIED,
     ADOPTED_AMBIGUOUS, // and so it has none
 };
@@ -49,7 +54,9 @@ struct correlation {
     struct ship *ship;
     size_t reference;
     struct vertex_set vertices;
-    struct match *matches;      // for each geometry
+    struct match *matches;     // for each geometry
+    const struct stage *stage; // or NULL; with it, a find for each geometry
+    const struct buffer_find *finds;
     struct adoption *adoptions; // for each part
     struct matrices matrices;
     struct survey survey;            // its shapes are numbered as the parts are

@@ -23,3 +23,14 @@ size_t level_with_count(const struct part *part, size_t vertices) {
     }
     return NONE;
 }
+
+void mesh_negate_x(struct mesh *mesh) {
+    for (size_t i = 0; i < mesh->point_count; i++) {
+        mesh->points[i][0] = -mesh->points[i][0];
+        if (mesh->normals)
+            mesh->normals[i][0] = -mesh->normals[i][0];
+    }
+    double low = mesh->box.low.v[0];
+    mesh->box.low.v[0] = -mesh->box.high.v[0];
+    mesh->box.high.v[0] = -low;
+}

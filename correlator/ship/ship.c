@@ -62,13 +62,21 @@ static const char *mesh_path(const struct document *document, const char *writte
 }
 
 static bool read_level(const struct document *document, const struct node *node, struct part *part) {
-    static const char *const keys[] = {"vertices", "mesh", NULL};
+    static const char *const keys[] = {"vertices", "mesh", "offset", "stride", NULL};
     struct level level = {.mesh.box = BOX_EMPTY, .line = node->line};
     const char *mesh = NULL;
     if (!expect_map(document, node, "a level", keys, 0) ||
         !get_count(document, node, "vertices", 1, &level.vertices) ||
         !get_text(document, node, "mesh", &mesh))
         return false;
+    if (!get_count(document, node, "offset", 0, &level.offset) ||
+        !get_count(document, node, "stride", 0, &level.stride))
+        return false;
+    if ((node_get(node, "offset") || node_get(node, "stride")) &&
+        (!node_get(node, "offset") || level.stride < 12 || !level.vertices || mesh))
+        return FAIL_AT(document, node->line,
+                       "a range of the stage needs 'offset:', 'vertices:' and a 'stride:' of 12 bytes or "
+                       "more, and no 'mesh:'");
     if (!level.vertices && !mesh)
         return FAIL_AT(document, node->line, "a level needs 'vertices:', 'mesh:' or both");
     level.path = mesh ? mesh_path(document, mesh) : NULL;
@@ -133,8 +141,8 @@ static bool read_ship(const struct document *document, struct ship *ship) {
         !get_text(document, root, "title", &ship->title) ||
         !get_text(document, root, "stage", &ship->stage) || !get_list(document, root, "parts", &parts))
         return false;
-    if (!parts->items.count || parts->items.count > MAX_PARTS)
-        return FAIL_AT(document, parts->line, "a ship needs from 1 to %d parts", MAX_PARTS);
+    if (parts->items.count > MAX_PARTS)
+        return FAIL_AT(document, parts->line, "more than %d parts", MAX_PARTS);
 
     for (size_t i = 0; i < parts->items.count; i++) {
         struct part part = {.geometry = i, .line = parts->items.items[i]->line};

@@ -24,10 +24,11 @@ struct mesh {
 
 // One level of detail: a count, a mesh or both.
 struct level {
-    size_t vertices;  // the vertex buffer's count as the file states it, or 0
-    const char *path; // of the mesh file, ready to open, or NULL
-    bool captured;    // the mesh is a capture's, and not the ship file's
-    struct mesh mesh; // empty until ship_load_meshes
+    size_t vertices;       // the vertex buffer's count as the file states it, or 0
+    const char *path;      // of the mesh file, ready to open, or NULL
+    size_t offset, stride; // in bytes: its positions in the stage, if the stride is not 0
+    bool captured;         // the mesh is a capture's, and not the ship file's
+    struct mesh mesh;      // empty until ship_load_meshes
     size_t line;
 };
 
@@ -59,7 +60,7 @@ struct ship {
     const char *id;
     const char *title, *stage; // or NULL
     size_t reference;
-    LIST(struct part) parts; // at least one; twins are in order from port to starboard
+    LIST(struct part) parts; // none only in a starting file; twins are in order from port to starboard
     struct map part_numbers; // by name_key; only for a ship that was read from a file
     LIST(struct rig) rigs;   // the first is the root
 };
