@@ -35,8 +35,8 @@ static void take_positional(struct request *request) {
         operands->count > 4 ||
         (path_kind(operands->items[1]) == PATH_FILE && !name_has_suffix(operands->items[1], ".xpr")))
         return;
-    for (size_t i = 1; i < operands->count; i++)
-        LIST_ADD(request->pool, request->values[positions[i - 1]], operands->items[i]);
+    for (size_t i = 0; i < 3 && i + 1 < operands->count; i++)
+        LIST_ADD(request->pool, request->values[positions[i]], operands->items[i + 1]);
     operands->count = 1;
 }
 

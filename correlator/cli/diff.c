@@ -115,7 +115,7 @@ const struct command diff_command = {
     .operands = "CAPTURE...|TABLE [--ship SHIP] [--static TABLE] [OPTION...]",
     .summary = "Holds a static assembly against captures or a baked table, and says why they differ.\n"
                "The static side is the ship's rigs, or --static. Two tables are compared for every ship that "
-               "they share.",
+               "they share.\nThe default tolerance is 1 unit.",
     .example = "shipcap diff data/demo/capture.shipcap --ship demo",
     .options =
         (const enum option_id[]){OPTION_SHIP, OPTION_MESHES, OPTION_STATIC, OPTION_JSON, OPTION_TOLERANCE,

@@ -7,13 +7,18 @@
 
 #define MOST_SHOWN 8
 
+struct stored_buffer {
+    size_t offset, part;
+};
+
 struct adopter {
     struct correlation *correlation;
     const struct correlate_options *options;
     struct census census;
-    bool *validated; // for each found part: its vertices are those of a ship's part
-    bool *own;       // it is in the ship's body
-    bool *loose;     // it is near that body in every frame
+    bool by_resources; // some buffer lies in a resource of the ship
+    bool *validated;   // for each found part: its vertices are those of a ship's part
+    bool *own;         // it is in the ship's body
+    bool *loose;       // it is near that body in every frame
 };
 
 bool part_has_only_counts(const struct part *part) {
@@ -67,10 +72,11 @@ static bool find_body(struct adopter *adopter) {
     return proven;
 }
 
-// With the container at hand, a part's buffer is in it, and not in a resource of another name.
-static bool container_allows(const struct census *census, size_t found) {
-    const struct buffer_find *find = census_find(census, found);
-    return !census->finds || (find && !find->resource);
+// With the container at hand, a part's buffer is in it: in its own resource, if other parts' buffers are in
+// theirs, and else in the data section.
+static bool container_allows(const struct adopter *adopter, size_t found) {
+    const struct buffer_find *find = census_find(&adopter->census, found);
+    return !adopter->census.finds || (find && !find->resource && !adopter->by_resources);
 }
 
 // `among` is a flag for each found part, or NULL for all.
@@ -91,21 +97,25 @@ static const char *list_addresses(const struct census *census, const index_list 
     return pool_format(census->pool, "%s%s", text + 2, candidates->count > MOST_SHOWN ? " and more" : "");
 }
 
-static index_list keep_allowed(const struct census *census, const index_list *candidates) {
+static index_list keep_allowed(const struct adopter *adopter, const index_list *candidates,
+                               const bool *among) {
+    const struct census *census = &adopter->census;
     index_list kept = {0};
     for (size_t i = 0; i < candidates->count; i++)
-        if (container_allows(census, candidates->items[i]))
+        if (container_allows(adopter, candidates->items[i]) && (!among || among[candidates->items[i]]))
             LIST_ADD(census->pool, kept, candidates->items[i]);
     return kept;
 }
 
-static const char *explain_rejection(const struct census *census, const index_list *all, bool by_address) {
+static const char *explain_rejection(const struct adopter *adopter, const index_list *all, bool by_address) {
+    const struct census *census = &adopter->census;
     if (!all->count)
         return NULL;
     const struct buffer_find *find = census_find(census, all->items[0]);
     const char *cause = by_address ? "is not at the address that --accept names"
-                        : container_allows(census, all->items[0])
+                        : container_allows(adopter, all->items[0])
                             ? "does not move with the ship or does not touch it"
+                        : find && !find->resource ? "lies outside the ship's resources"
                         : find ? pool_format(census->pool, "lies in the resource %s", find->resource->name)
                                : pool_format(census->pool, "is not in %s", census->container->name);
     return pool_format(census->pool, "what has its count (%s) %s, and is rejected",
@@ -177,19 +187,23 @@ static struct adoption adopt_part(struct adopter *adopter, const struct ship *st
     struct adoption adoption = {accepted && (address || !proven) ? ADOPTED_BY_NAME
                                 : proven                         ? ADOPTED_BY_MOTION
                                                                  : ADOPTED_UNVERIFIED,
-                                NULL, 0};
+                                NULL, 0, 0};
     if (proven && !address && !candidates.count) {
         candidates = list_candidates(adopter, counts, adopter->loose);
         adoption.kind = ADOPTED_IF_HINGED;
     }
-    candidates = keep_allowed(census, &candidates);
+    candidates = keep_allowed(adopter, &candidates, NULL);
+    index_list touching = keep_allowed(adopter, &candidates, adopter->own);
+    if (census->finds && !address && touching.count)
+        candidates = touching;
     if (census->finds && !proven)
         adoption.kind = ADOPTED_BY_CONTAINER;
     if (address)
         keep_address(census, &candidates, address);
     if (!candidates.count)
-        return (struct adoption){ADOPTED_NOT, explain_rejection(census, &all, address != 0), 0};
+        return (struct adoption){ADOPTED_NOT, explain_rejection(adopter, &all, address != 0), 0, 0};
     adoption.address = address_of(census, candidates.items[0]);
+    adoption.offset = census->finds ? census_find(census, candidates.items[0])->offset : 0;
     forget_levels(part);
     if (candidates.count == 2 && ship_twin_count(stated, number) > 1 &&
         adopt_pair(adopter, part, &candidates))
@@ -215,7 +229,7 @@ static struct adoption adopt_part(struct adopter *adopter, const struct ship *st
                                          list_addresses(census, &candidates),
                                          candidates.count == 1 ? ", which another part has too" : "",
                                          part->name),
-                             0};
+                             0, 0};
 }
 
 // A buffer that lies in a resource with a part's name is that part, whatever its count. Two parts whose
@@ -232,15 +246,47 @@ static void adopt_by_resources(struct adopter *adopter, const struct ship *state
         size_t owner = parts[first].geometry;
         if (part_best_mesh(&stated->parts.items[owner]))
             continue;
-        if (second != NONE && parts[second].geometry == second && !parts[second].levels.count &&
-            ship_twin_count(adopter->correlation->ship, second) == 1)
+        if (second != NONE && parts[second].geometry == second && !part_best_mesh(&parts[second]) &&
+            ship_twin_count(adopter->correlation->ship, second) == 1) {
             parts[second].geometry = owner;
+            forget_levels(&parts[second]);
+        }
         if (adopter->correlation->adoptions[owner].kind != ADOPTED_BY_RESOURCE)
             forget_levels(&parts[owner]);
         census_fill_part(census, m, &parts[owner]);
         adopter->correlation->adoptions[owner].kind = ADOPTED_BY_RESOURCE;
-        adopter->validated[m] = true;
+        adopter->validated[m] = adopter->by_resources = true;
     }
+}
+
+// The data section does not say whose a buffer is. But if the ship's other buffers lie together, and other
+// meshes lie between them and this one, it is more likely to be those meshes' neighbour than the ship's.
+static void doubt_stragglers(const struct adopter *adopter) {
+    const struct census *census = &adopter->census;
+    struct adoption *adoptions = adopter->correlation->adoptions;
+    const struct ship *ship = adopter->correlation->ship;
+    LIST(struct stored_buffer) buffers = {0};
+    size_t own = 0, longest = 0, longest_end = 0;
+    for (size_t m = 0; m < census->meshes.count; m++) {
+        if (!census_find(census, m))
+            continue;
+        struct stored_buffer buffer = {census_find(census, m)->offset, NONE};
+        for (size_t p = 0; p < ship->parts.count; p++)
+            buffer.part = adoptions[p].kind == ADOPTED_BY_CONTAINER && adoptions[p].offset == buffer.offset
+                              ? p
+                              : buffer.part;
+        own += buffer.part != NONE;
+        LIST_ADD(census->pool, buffers, buffer);
+    }
+    LIST_SORT(buffers, compare_sizes);
+    for (size_t i = 0, run = 0; i < buffers.count; i++) {
+        run = buffers.items[i].part == NONE ? 0 : run + 1;
+        longest_end = run > longest ? i + 1 : longest_end;
+        longest = run > longest ? run : longest;
+    }
+    for (size_t i = 0; i < buffers.count && longest >= 4 && longest + 1 == own; i++)
+        if (buffers.items[i].part != NONE && (i >= longest_end || i + longest < longest_end))
+            adoptions[buffers.items[i].part].kind = ADOPTED_UNVERIFIED;
 }
 
 bool adopt_by_counts(struct correlation *correlation, const struct correlate_options *options) {
@@ -272,7 +318,10 @@ bool adopt_by_counts(struct correlation *correlation, const struct correlate_opt
     adopt_by_resources(&adopter, &stated);
     bool proven = find_body(&adopter);
     for (size_t p = 0; p < ship->parts.count; p++)
-        if (part_has_only_counts(&stated.parts.items[p]) && correlation->adoptions[p].kind == ADOPTED_NOT)
+        if (part_has_only_counts(&stated.parts.items[p]) && ship->parts.items[p].geometry == p &&
+            correlation->adoptions[p].kind == ADOPTED_NOT)
             correlation->adoptions[p] = adopt_part(&adopter, &stated, p, proven);
+    if (!options->accepted.count)
+        doubt_stragglers(&adopter);
     return true;
 }

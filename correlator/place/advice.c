@@ -68,6 +68,8 @@ static const char *matrix_doubt(struct correlation *correlation, size_t shape) {
 // Why a part that was drawn has no place, or NULL.
 static const char *survey_doubt(struct correlation *correlation, size_t number) {
     const struct shape *shape = &correlation->survey.shapes[number];
+    if (shape->detached && correlation->adoptions[number].kind == ADOPTED_BY_CONTAINER)
+        return NULL; // a count alone, on a mesh that is elsewhere
     if (shape->detached)
         return "it is drawn, but does not touch the rest of the ship, so it may be another ship's; capture "
                "the parts "
@@ -203,6 +205,11 @@ static void note_parts(const struct correlation *correlation) {
         const struct adoption *adoption = &correlation->adoptions[p];
         if (adoption->kind == ADOPTED_NOT && adoption->reason)
             NOTE("%s: %s", part->name, adoption->reason);
+        if (!placed && adoption->kind == ADOPTED_NOT && !adoption->reason && part_has_only_counts(part) &&
+            correlation->instances.count)
+            NOTE("%s: no draw has its count; if it is drawn at a lower level of detail, add that level's "
+                 "count",
+                 part->name);
         if (placed && shape->twins && adoption->kind != ADOPTED_NOT && !correlation->stage)
             NOTE("%s: without its mesh, the twin whose buffer faces outward, or else leans to +X, is taken "
                  "to be as stored",

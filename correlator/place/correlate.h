@@ -39,6 +39,7 @@ struct adoption {
     enum adoption_kind kind;
     const char *reason; // why it has none, or NULL
     uint32_t address;
+    size_t offset; // in the container
 };
 
 // A track with a name.

@@ -12,7 +12,7 @@
 
 // However large the ship, two parts a unit apart are not in one place.
 double survey_tolerance(double scale) {
-    return fmin(TOLERANCE * scale, fmax(0.2, TOLERANCE / 8 * scale));
+    return fmin(TOLERANCE * scale, fmin(0.5, fmax(0.2, TOLERANCE / 8 * scale)));
 }
 
 static void size_shapes(struct survey *survey) {

@@ -1,4 +1,4 @@
-// One vertex of each buffer is the probe. Every word of the container is tried as a probe's Y, to four
+// One vertex of each buffer is the probe. Every byte of the container is tried as a probe's Y, to four
 // decimals as a log has it; where the other two coordinates follow, the whole buffer is compared.
 #include "correlator/stage/buffers.h"
 
@@ -9,9 +9,10 @@
 
 #define HEAD 64         // positions of a buffer that are looked at first, and all that a log has
 #define MOST_STRIDE 256 // bytes
+#define PROPORTION 200
 #define FILTER_BITS 20
 #define SLICE_BYTES ((size_t)4 << 20)
-// Comparisons in one slice for each word of it, beyond which the container is taken to be repeating itself.
+// Comparisons in one slice for each byte of it, beyond which the container is taken to be repeating itself.
 #define EFFORT 8
 
 struct needle {
@@ -91,7 +92,8 @@ static bool fits(const struct stage *stage, const struct needle *needle, size_t 
     if (probe_at < needle->probe * find->stride)
         return false;
     find->offset = probe_at - needle->probe * find->stride;
-    if ((needle->vertices - 1) * find->stride + 12 > stage->size - find->offset)
+    if (((needle->binary ? needle->vertices : needle->count) - 1) * find->stride + 12 >
+        stage->size - find->offset)
         return false;
     for (size_t i = 0; i < needle->count; i++)
         if (!is_at(stage->bytes + find->offset + i * find->stride, needle->head[i], find->flipped,
@@ -122,7 +124,7 @@ static size_t try_needle(const struct search *search, struct slice *slice, size_
 static void search_slice(void *context, size_t index) {
     const struct search *search = context;
     size_t start = index * SLICE_BYTES, last = search->stage->size - 12, effort = 0;
-    for (size_t at = start; at < start + SLICE_BYTES && at <= last; at += 4) {
+    for (size_t at = start; at < start + SLICE_BYTES && at <= last; at++) {
         uint64_t key = decimal_key(float_at(search->stage->bytes + at + 4));
         if (!(search->filter[filter_slot(key) / 8] >> filter_slot(key) % 8 & 1))
             continue;
@@ -195,6 +197,22 @@ static void list_needles(struct pool *pool, struct recording *recording, struct 
     }
 }
 
+// A log's count may be another level's, and then runs past the buffer: stop at the end of the resource, and
+// at the first numbers that are out of all proportion to the logged ones.
+static size_t plausible_vertices(const struct stage *stage, const struct needle *needle,
+                                 const struct buffer_find *find) {
+    size_t end = find->resource ? find->resource->offset + find->resource->size : stage->size,
+           count = needle->count;
+    struct box head = BOX_EMPTY;
+    box_add_points(&head, needle->head, needle->count);
+    double limit = PROPORTION * (box_diagonal(&head) + vec3_length(box_centre(&head)));
+    for (; count < needle->vertices && find->offset + count * find->stride + 12 <= end; count++)
+        for (size_t k = 0; k < 3; k++)
+            if (!(fabsf(float_at(stage->bytes + find->offset + count * find->stride + 4 * k)) <= limit))
+                return count;
+    return count;
+}
+
 static int rank_find(const struct buffer_find *find) {
     return !find->found ? 0 : 1 + !find->flipped + 2 * (find->part != NONE);
 }
@@ -218,6 +236,8 @@ const struct buffer_find *buffers_find(struct pool *pool, struct recording *reco
                                *kept = &best[search.slices[i].leads.items[k].needle];
             find.resource = stage_resource_at(stage, find.offset);
             find.part = find.resource ? resource_part(find.resource, ship) : NONE;
+            const struct needle *needle = &search.needles.items[search.slices[i].leads.items[k].needle];
+            find.vertices = needle->binary ? find.vertices : plausible_vertices(stage, needle, &find);
             find.twin = kept->found ? kept->twin : NONE;
             bool alike = kept->found && kept->flipped == find.flipped && kept->part != NONE &&
                          find.part != NONE && kept->part != find.part;

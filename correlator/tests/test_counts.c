@@ -189,8 +189,9 @@ SEEDED_TEST(a_far_lookalike_in_one_frame_is_never_accepted) {
 SEEDED_TEST(a_mistyped_accept_names_its_cause) {
     build_destroyer(scene, 1);
     const char *capture = trial_write(trial).captures.items[0];
-    static const char *const mistakes[][2] = {
-        {"funnel", "funnel"}, {"brg_01=0x7ABC", "brg_01: its count is only at 0x"}, {"brg_01=left", "left"}};
+    static const char *const mistakes[][2] = {{"funnel", "funnel"},
+                                              {"brg_01=0x7ABC", "is not at the address that --accept names"},
+                                              {"brg_01=left", "left"}};
     for (size_t i = 0; i < COUNT_OF(mistakes); i++) {
         struct run run =
             RUN("shipcap", "correlate", capture, "--ship=e106", "--emit", "--accept", mistakes[i][0]);

@@ -131,6 +131,19 @@ START_TEST(the_real_bridge_is_told_from_the_foreign_mesh) {
 }
 END_TEST
 
+// The count runs on into the next resource, whose bytes are no vertices of this part.
+START_TEST(a_count_that_is_too_large_stops_at_the_resources_end) {
+    struct game game = make_game(SCENE_FIRST_HOOK, IN_RESOURCES, false);
+    const char *log = read_text(game.capture), *count = strstr(log, "vcount=815");
+    const char *longer = scratch_write(
+        "longer.log", FORMAT("%.*svcount=999815%s", (int)(count - log), log, count + strlen("vcount=815")));
+    struct run run =
+        RUN("shipcap", "correlate", longer, "--ship", "e106", "--stage", game.container, "--emit");
+    assert_published(run, 7);
+    ASSERT_CONTAINS(run.err, "stride: 24, vertices: 815}");
+}
+END_TEST
+
 START_TEST(resource_names_are_ship_file_enough) {
     struct game game = make_game(SCENE_FIRST_HOOK, IN_RESOURCES, false);
     const char *ship = scratch_write("ship.yaml", "ship: e106\nstage: Stage_S01\nparts: []\n");
@@ -162,7 +175,8 @@ START_TEST(a_level_can_be_a_range) {
 END_TEST
 
 int main(void) {
-    const TTest *const tests[] = {resource_names_are_ship_file_enough, a_level_can_be_a_range};
+    const TTest *const tests[] = {a_count_that_is_too_large_stops_at_the_resources_end,
+                                  resource_names_are_ship_file_enough, a_level_can_be_a_range};
     const struct loop_test loops[] = {{the_first_command_line_gives_the_published_block, 4},
                                       {the_real_bridge_is_told_from_the_foreign_mesh, 2}};
     return harness_run_loops("the game's files", tests, COUNT_OF(tests), loops, COUNT_OF(loops));
