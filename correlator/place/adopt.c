@@ -246,11 +246,21 @@ static void adopt_by_resources(struct adopter *adopter, const struct ship *state
         size_t owner = parts[first].geometry;
         if (part_best_mesh(&stated->parts.items[owner]))
             continue;
-        if (second != NONE && parts[second].geometry == second && !part_best_mesh(&parts[second]) &&
-            ship_twin_count(adopter->correlation->ship, second) == 1) {
-            parts[second].geometry = owner;
-            forget_levels(&parts[second]);
+        bool shared = second != NONE && parts[second].geometry != owner;
+        if (shared && (parts[second].levels.count ||
+                       ship_twin_count(adopter->correlation->ship, parts[second].geometry) > 1)) {
+            adopter->correlation->adoptions[owner] = adopter->correlation->adoptions[parts[second].geometry] =
+                (struct adoption){
+                    ADOPTED_AMBIGUOUS,
+                    pool_format(
+                        census->pool,
+                        "one buffer lies in the resources of both %s and %s; use `twin_of` if they are twins",
+                        parts[first].name, parts[second].name),
+                    0, 0};
+            continue;
         }
+        if (shared)
+            parts[second].geometry = owner;
         if (adopter->correlation->adoptions[owner].kind != ADOPTED_BY_RESOURCE)
             forget_levels(&parts[owner]);
         census_fill_part(census, m, &parts[owner]);
