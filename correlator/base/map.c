@@ -42,3 +42,9 @@ size_t map_intern(struct pool *pool, struct map *map, uint64_t key) {
         *slot = (struct map_slot){key, map->count++};
     return slot->value;
 }
+
+size_t map_count(struct pool *pool, struct map *map, uint64_t key) {
+    size_t before = map_get(map, key), count = before == NONE ? 1 : before + 1;
+    map_put(pool, map, key, count);
+    return count;
+}

@@ -23,6 +23,9 @@ size_t map_put(struct pool *pool, struct map *map, uint64_t key, size_t value);
 // The key's number in order of first appearance; a new key gets `map->count` as it was before the call.
 size_t map_intern(struct pool *pool, struct map *map, uint64_t key);
 
+// Adds one to the key's value, which starts at 0, and returns it.
+size_t map_count(struct pool *pool, struct map *map, uint64_t key);
+
 // Both may be small numbers: (3, 0) and (2, 1) give other keys.
 static inline uint64_t key_join(uint64_t key, uint64_t more) {
     key = (key * 0xD6E8FEB86659FD93u + more) * 0x9E3779B97F4A7C15u;

@@ -118,9 +118,8 @@ static void enrol(struct tableau *tableau, struct roster *roster, struct body *b
     struct found_class *class = &census->classes.items[body->class];
     class->still &= still;
     uint64_t key = key_join(key_join(3, body->class), tableau->figures.items[body->root].moment);
-    size_t before = map_get(&roster->members, key) + 1; // NONE + 1 is 0
-    map_put(tableau->pool, &roster->members, key, before);
-    class->bodies = before >= class->bodies ? before + 1 : class->bodies;
+    size_t count = map_count(tableau->pool, &roster->members, key);
+    class->bodies = count > class->bodies ? count : class->bodies;
     for (size_t i = 0; i < body->parts.count; i++)
         if (map_put(tableau->pool, &roster->members, member_key(body->class, body->parts.items[i]), 0) ==
             NONE) {

@@ -9,13 +9,11 @@
 
 void scenery_mark_backdrop(struct tableau *tableau) {
     const struct census *census = tableau->census;
-    struct map repeats = {0}; // of a mesh with a matrix, less one
+    struct map repeats = {0}; // of a mesh with a matrix
     size_t fixed = 0;
     for (size_t i = 0; i < tableau->figures.count; i++) {
         uint64_t key = key_join(tableau->figures.items[i].key, tableau->figures.items[i].mesh);
-        size_t before = map_get(&repeats, key) + 1;
-        map_put(tableau->pool, &repeats, key, before);
-        fixed += before + 1 == census->moments;
+        fixed += map_count(tableau->pool, &repeats, key) == census->moments;
     }
     // With a camera that stands still, most of the scene keeps its matrix.
     bool camera_moves = census->moments > 1 && 4 * fixed * census->moments < tableau->figures.count;
@@ -25,7 +23,7 @@ void scenery_mark_backdrop(struct tableau *tableau) {
         if (vec3_length(affine_translation(&figure->inverse)) < 1e-3 * mesh->size) // the eye is at its origin
             tableau->roles[figure->mesh] = ROLE_SKY;
         else if (camera_moves && mesh->indices <= 96 &&
-                 map_get(&repeats, key_join(figure->key, figure->mesh)) + 1 == census->moments)
+                 map_get(&repeats, key_join(figure->key, figure->mesh)) == census->moments)
             tableau->roles[figure->mesh] = ROLE_SCREEN;
     }
     for (size_t i = 0; i < tableau->figures.count; i++)

@@ -4,6 +4,8 @@
 
 #include "correlator/draws/recording.h"
 #include "correlator/match/vertex_set.h"
+#include "correlator/matrix/matrix.h"
+
 #include "correlator/ship/part.h"
 
 enum mirror {
@@ -24,14 +26,19 @@ struct match {
     size_t level; // NONE if the positions come from several
     enum mirror mirror;
     enum proof proof;
+    bool shared_buffer; // it may be another part that lies further on in the buffer
 };
 
 // One match for each geometry.
 struct match *match_geometries(struct pool *pool, struct recording *recording, const struct ship *ship,
                                const struct vertex_set *set);
 
+// Sets `shared_buffer`.
+void match_doubt_shared_buffers(struct matrices *matrices, const struct ship *ship, struct match *matches);
+
 static inline bool match_is_usable(const struct match *match) {
-    return match->part != NONE && match->rival == NONE && match->mirror != MIRROR_UNDECIDED;
+    return match->part != NONE && match->rival == NONE && match->mirror != MIRROR_UNDECIDED &&
+           !match->shared_buffer;
 }
 
 #endif

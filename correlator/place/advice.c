@@ -34,6 +34,9 @@ static const char *match_doubt(const struct correlation *correlation, size_t sha
                                match->proof == PROOF_POSITIONS
                                    ? "use the binary capture, which has every vertex"
                                    : "capture a level at which they differ");
+        if (match->shared_buffer)
+            return "its buffer holds other parts too, and a log does not show which of them a call draws; "
+                   "use the binary capture";
         if (match->mirror == MIRROR_UNDECIDED)
             return match->proof == PROOF_POSITIONS
                        ? "the positions in the log fit both as stored and with X negated, so they cannot "

@@ -25,12 +25,14 @@ static void run_survey(struct correlation *result, const struct correlate_option
     const struct ship *ship = result->ship;
     struct label *labels = POOL_NEW(result->pool, struct label, recording->geometries.count);
     bool *wanted = POOL_NEW(result->pool, bool, recording->geometries.count);
-    for (size_t g = 0; g < recording->geometries.count; g++) {
+    for (size_t g = 0; g < recording->geometries.count; g++)
         wanted[g] = match_is_usable(&result->matches[g]);
-        labels[g] = (struct label){wanted[g] ? result->matches[g].part : NONE,
-                                   result->matches[g].mirror == MIRROR_YES};
-    }
     matrices_create(result->pool, recording, &options->overrides, wanted, &result->matrices);
+    match_doubt_shared_buffers(&result->matrices, ship, result->matches);
+    for (size_t g = 0; g < recording->geometries.count; g++) {
+        const struct match *match = &result->matches[g];
+        labels[g] = (struct label){match_is_usable(match) ? match->part : NONE, match->mirror == MIRROR_YES};
+    }
     result->survey = (struct survey){.pool = result->pool,
                                      .recording = recording,
                                      .matrices = &result->matrices,

@@ -177,10 +177,9 @@ size_t track_observation_count(const struct survey *survey, const struct track *
         if (map_put(pool, &draws, affine_key(&member->seen.map), i) != NONE || echo ||
             (track->motion == MOTION_STEADY && !poses_agree(survey, &member->local, &track->pose)))
             continue;
-        // A frame counts for as many ships as its fullest view shows. NONE + 1 is 0.
-        size_t ships = map_get(&in_view, member->view) + 1;
-        map_put(pool, &in_view, member->view, ships);
-        if (ships >= map_get(&in_frame, frame) + 1) {
+        // A frame counts for as many ships as its fullest view shows.
+        size_t ships = map_count(pool, &in_view, member->view), counted = map_get(&in_frame, frame);
+        if (counted == NONE || ships > counted) {
             map_put(pool, &in_frame, frame, ships);
             total++;
         }

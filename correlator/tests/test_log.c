@@ -111,6 +111,19 @@ START_TEST(a_last_record_that_is_cut_is_left_out) {
 }
 END_TEST
 
+// The mast's buffer is large, and is drawn in two calls: with one matrix, or elsewhere as another part would
+// be.
+START_TEST(a_call_from_a_shared_buffer_is_not_taken_for_its_first_part) {
+    const char *mast = replace(record(2), "vcount=8", "vcount=80"),
+               *rest = replace(mast, "indices=9", "indices=90");
+    const char *head = FORMAT("FRAME 0\n%s%s%s", record(0), record(1), mast);
+    assert_placed(correlate_log(FORMAT("%s%s", head, rest)), true);
+    struct run run = correlate_log(FORMAT("%s%s", head, replace(rest, "c0=(2,0,0,-120)", "c0=(2,0,0,150)")));
+    assert_placed(run, false);
+    ASSERT_CONTAINS(run.err, "its buffer holds other parts too");
+}
+END_TEST
+
 START_TEST(standard_input_is_a_capture) {
     const char *const arguments[] = {"shipcap", "correlate", "-", "--ship", write_ship(), "--emit", NULL};
     assert_placed(run_program(scratch_write("capture.log", clean_log()), arguments), true);
@@ -195,7 +208,8 @@ START_TEST(two_matrices_that_disagree_are_undecided) {
 END_TEST
 
 int main(void) {
-    const TTest *const tests[] = {a_scale_and_bias_is_not_the_matrix,
+    const TTest *const tests[] = {a_call_from_a_shared_buffer_is_not_taken_for_its_first_part,
+                                  a_scale_and_bias_is_not_the_matrix,
                                   two_matrices_that_disagree_are_undecided,
                                   a_last_record_that_is_cut_is_left_out,
                                   standard_input_is_a_capture,
