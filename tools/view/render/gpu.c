@@ -12,6 +12,23 @@ enum { MAX_DEVICES = 32, MAX_FAMILIES = 32, MAX_EXTENSIONS = 16 };
     "install your graphics card's Vulkan driver, or lavapipe, which needs no card (Debian: " \
     "mesa-vulkan-drivers)"
 
+#ifdef __SANITIZE_ADDRESS__
+// What drivers and layers keep in their globals looks leaked once they are unloaded. So they stay loaded.
+int dlclose(void *handle) {
+    (void)handle;
+    return 0;
+}
+
+// The validation layer really leaks.
+const char *__lsan_default_suppressions(void) {
+    return "leak:libVkLayer_khronos_validation.so\n";
+}
+
+const char *__lsan_default_options(void) {
+    return "print_suppressions=0";
+}
+#endif
+
 bool gpu_check(struct gpu *gpu, VkResult result, const char *function) {
     switch (result) {
     case VK_SUCCESS:
