@@ -24,6 +24,9 @@ enum option_id {
     OPTION_WRITE,
     OPTION_ACCEPT,
     OPTION_OUTPUT,
+    OPTION_DIFF,
+    OPTION_PNG,
+    OPTION_BODY,
     OPTION_HELP,
     OPTION_COUNT,
 };
@@ -37,6 +40,7 @@ struct request {
 
 struct command {
     const char *name, *operands, *summary, *example;
+    bool is_program;               // it is called by its name alone, and not as `shipcap NAME`
     const enum option_id *options; // ends with OPTION_HELP
     // False with `error` filled in, or with an empty text if all has been said.
     bool (*run)(const struct request *request, struct error *error);
@@ -47,10 +51,10 @@ extern const struct command correlate_command, assemble_command, diff_command, d
 
 // ---- options.c
 
-// `arguments` starts with the command's name.
-bool request_parse(const struct command *command, int count, char **arguments, struct request *request,
-                   struct error *error);
-void command_print_help(const struct command *command, FILE *out);
+// Runs the command or prints its help. `arguments` starts with its name. Returns the exit status.
+int command_main(const struct command *command, int count, char **arguments);
+// Flushes standard output, reports the error unless `done`, and returns the exit status.
+int program_finish(const char *program, bool done, struct error *error);
 
 // NULL if the option was not given.
 static inline const char *request_text(const struct request *request, enum option_id option) {

@@ -1,4 +1,3 @@
-#include <errno.h>
 #include <string.h>
 
 #include "correlator/cli/cli.h"
@@ -19,36 +18,16 @@ static void print_usage(FILE *out) {
           out);
 }
 
-static bool run(int count, char **arguments, struct request *request, struct error *error) {
+int main(int count, char **arguments) {
+    struct error error = {.status = STATUS_BAD_INPUT};
     if (count < 2 || !strcmp(arguments[1], "--help") || !strcmp(arguments[1], "-h") ||
         !strcmp(arguments[1], "help")) {
         print_usage(count < 2 ? stderr : stdout);
-        error->status = STATUS_BAD_INPUT;
-        return count >= 2;
+        return program_finish("shipcap", count >= 2, &error);
     }
-    const struct command *const *command = commands;
-    while (*command && strcmp((*command)->name, arguments[1]) != 0)
-        command++;
-    if (!*command)
-        return FAIL(error, "there is no command \"%s\"; see shipcap --help", arguments[1]);
-    if (!request_parse(*command, count - 1, arguments + 1, request, error))
-        return false;
-    if (!request_text(request, OPTION_HELP))
-        return (*command)->run(request, error);
-    command_print_help(*command, stdout);
-    return true;
-}
-
-int main(int count, char **arguments) {
-    struct stage stage = {0};
-    struct request request = {.pool = pool_create(), .stage = &stage};
-    struct error error = {0};
-    bool done = run(count, arguments, &request, &error);
-    if (fflush(stdout) != 0 || ferror(stdout))
-        done = FAIL(&error, "standard output: %s", strerror(errno));
-    if (!done && *error.text)
-        say(stderr, "shipcap: %s", error.text);
-    stage_close(&stage);
-    pool_destroy(request.pool);
-    return done ? STATUS_DONE : (int)error.status;
+    for (const struct command *const *command = commands; *command; command++)
+        if (!strcmp((*command)->name, arguments[1]))
+            return command_main(*command, count - 1, arguments + 1);
+    error_set(&error, STATUS_BAD_INPUT, "there is no command \"%s\"; see shipcap --help", arguments[1]);
+    return program_finish("shipcap", false, &error);
 }

@@ -1,3 +1,4 @@
+#include <errno.h>
 #include <getopt.h>
 #include <stdlib.h>
 #include <string.h>
@@ -25,7 +26,7 @@ static const struct {
     [OPTION_REPLACE] = {"replace", .help = "let --bake overwrite entries that disagree"},
     [OPTION_SUMMARY] = {"summary", .help = "say what the capture holds"},
     [OPTION_STATIC] = {"static", "TABLE", .help = "the static assembly, from your own assembler"},
-    [OPTION_TOLERANCE] = {"tolerance", "UNITS", .help = "for translations (default 1)"},
+    [OPTION_TOLERANCE] = {"tolerance", "UNITS", .help = "how far translations may differ"},
     [OPTION_BASIS_TOLERANCE] = {"basis-tolerance", "N", .help = "for each element of a basis (default 0.02)"},
     [OPTION_REQUIRE_ALL] = {"require-all", .help = "fail if the capture lacks an instance"},
     [OPTION_WRITE] = {"write", "DIR", .help = "write the files of each ship that is found into this folder"},
@@ -36,6 +37,9 @@ static const struct {
     [OPTION_STAGE] = {"stage", "STAGE",
                       .help = "the game's container: an .xpr file, or a name such as Stage_S01"},
     [OPTION_GAME] = {"game", "PATH", .help = "the disc image or extracted folder (default: $SYLPHEED_ISO)"},
+    [OPTION_DIFF] = {"diff", .help = "show the static assembly as a ghost over the capture"},
+    [OPTION_PNG] = {"png", "FILE", .help = "write a sheet of four views, and open no window"},
+    [OPTION_BODY] = {"body", "N|ID", .help = "without --ship: which of the bodies that `discover` lists"},
     [OPTION_HELP] = {"help", .help = "print this text", .letter = 'h'},
 };
 
@@ -62,8 +66,12 @@ static bool take_option(struct request *request, enum option_id id, const char *
     return true;
 }
 
-bool request_parse(const struct command *command, int count, char **arguments, struct request *request,
-                   struct error *error) {
+static const char *invocation(struct pool *pool, const struct command *command) {
+    return pool_format(pool, "%s%s", command->is_program ? "" : "shipcap ", command->name);
+}
+
+static bool request_parse(const struct command *command, int count, char **arguments, struct request *request,
+                          struct error *error) {
     struct option known[OPTION_COUNT + 1] = {0};
     const char *letters = "-:"; // operands in order, and ':' for a missing value
     for (size_t i = 0; i < count_options(command); i++) {
@@ -77,11 +85,11 @@ bool request_parse(const struct command *command, int count, char **arguments, s
         if (code == 1)
             LIST_ADD(request->pool, request->operands, optarg);
         else if (code == '?' && optopt > 0 && optopt < FIRST_CODE)
-            return FAIL(error, "%s has no option -%c; see shipcap %s --help", command->name, optopt,
-                        command->name);
+            return FAIL(error, "%s has no option -%c; see %s --help", command->name, optopt,
+                        invocation(request->pool, command));
         else if (code == '?')
-            return FAIL(error, "%s has no option %s; see shipcap %s --help", command->name,
-                        arguments[optind - 1], command->name);
+            return FAIL(error, "%s has no option %s; see %s --help", command->name, arguments[optind - 1],
+                        invocation(request->pool, command));
         else if (!take_option(request, option_of_code(code == ':' ? optopt : code),
                               optarg && code != ':' ? optarg : "", error))
             return false;
@@ -91,8 +99,8 @@ bool request_parse(const struct command *command, int count, char **arguments, s
     return true;
 }
 
-void command_print_help(const struct command *command, FILE *out) {
-    fprintf(out, "Usage: shipcap %s %s\n\n%s\n\nOptions:\n", command->name, command->operands,
+static void print_help(struct pool *pool, const struct command *command, FILE *out) {
+    fprintf(out, "Usage: %s %s\n\n%s\n\nOptions:\n", invocation(pool, command), command->operands,
             command->summary);
     for (size_t i = 0; i < count_options(command); i++) {
         enum option_id id = command->options[i];
@@ -101,6 +109,29 @@ void command_print_help(const struct command *command, FILE *out) {
         fprintf(out, "%*s%s\n", 30 - width, "", options[id].help);
     }
     fprintf(out, "\nExample:\n  %s\n", command->example);
+}
+
+int program_finish(const char *program, bool done, struct error *error) {
+    if (fflush(stdout) != 0 || ferror(stdout))
+        done = FAIL(error, "standard output: %s", strerror(errno));
+    if (!done && *error->text)
+        say(stderr, "%s: %s", program, error->text);
+    return done ? STATUS_DONE : (int)error->status;
+}
+
+int command_main(const struct command *command, int count, char **arguments) {
+    struct stage stage = {0};
+    struct request request = {.pool = pool_create(), .stage = &stage};
+    struct error error = {0};
+    bool done = request_parse(command, count, arguments, &request, &error);
+    if (done && request_text(&request, OPTION_HELP))
+        print_help(request.pool, command, stdout);
+    else if (done)
+        done = command->run(&request, &error);
+    int status = program_finish(command->is_program ? command->name : "shipcap", done, &error);
+    stage_close(&stage);
+    pool_destroy(request.pool);
+    return status;
 }
 
 bool request_length(const struct request *request, enum option_id option, double *value,

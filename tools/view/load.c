@@ -1,0 +1,143 @@
+#include <string.h>
+
+#include "correlator/base/spelling.h"
+#include "correlator/discover/body.h"
+#include "tools/view/scene.h"
+
+// Makes the static side's model in the frame of the placed one. `source` lends it the captures' meshes.
+static bool add_static(const struct request *request, struct sourced_placement *source,
+                       const struct sourced_placement *assembled, struct scene *scene, struct error *error) {
+    struct tolerance tolerance = TOLERANCE_DEFAULT;
+    if (!request_length(request, OPTION_TOLERANCE, &tolerance.translation, error) ||
+        !request_length(request, OPTION_BASIS_TOLERANCE, &tolerance.basis, error))
+        return false;
+    struct comparison *comparison = &scene->outcome.comparison;
+    *comparison = compare(request->pool, &scene->placed.model.placement, &assembled->placement, tolerance);
+    scene->outcome.passed = comparison->verified && !comparison->differences;
+    source->origin = assembled->origin;
+    source->path = assembled->path;
+    source->description = assembled->description;
+    source->placement = comparison->assembled;
+    if (!model_build(request->pool, &scene->ship, source, &scene->assembled.model, error))
+        return false;
+    scene->outcome.diagnosis =
+        diagnose(request->pool, comparison, &assembled->placement,
+                 scene->ship.rigs.count ? &scene->ship : NULL, assembled->origin == ORIGIN_RIGS);
+    return true;
+}
+
+// Leaves `assembled` with no path if there is no static side.
+static bool open_static(const struct request *request, struct ship *ship, struct sourced_placement *assembled,
+                        struct error *error) {
+    const char *table = request_text(request, OPTION_STATIC);
+    bool asked = table || request_text(request, OPTION_DIFF);
+    if (!request->operands.count && ship->rigs.count)
+        return !asked ||
+               FAIL(error, "there is nothing to hold the static assembly against; give captures or a table");
+    if (!table && !ship->rigs.count)
+        return !asked || FAIL(error, "%s: the ship has no `rigs:`; give the static side with --static TABLE",
+                              ship->path);
+    if (!table)
+        return placement_open(request->pool, ship, &(text_list){0}, NULL, assembled, error);
+    *assembled = (struct sourced_placement){.origin = ORIGIN_TABLE,
+                                            .path = table,
+                                            .description = pool_format(request->pool, "the table %s", table)};
+    return placement_from_table(request->pool, table, ship->id, &assembled->placement, error);
+}
+
+static bool build_sides(const struct request *request, struct sourced_placement *source,
+                        const struct sourced_placement *assembled, struct scene *scene, struct error *error) {
+    return model_build(request->pool, &scene->ship, source, &scene->placed.model, error) &&
+           (!assembled->path || add_static(request, source, assembled, scene, error));
+}
+
+static bool load_ship(const struct request *request, struct scene *scene, struct error *error) {
+    struct correlate_options options;
+    struct sourced_placement source = {0}, assembled = {0};
+    bool done = request_exclude(request, OPTION_SHIP, OPTION_BODY, error) &&
+                request_ship(request, &scene->ship, error) &&
+                request_correlate_options(request, &scene->ship, &options, error) &&
+                open_static(request, &scene->ship, &assembled, error) &&
+                placement_open(request->pool, &scene->ship, &request->operands, &options, &source, error) &&
+                build_sides(request, &source, &assembled, scene, error);
+    placement_close(&source);
+    if (done && options.reference && scene->placed.model.origin != ORIGIN_CAPTURES)
+        WARN("--ref applies to captures only, and was not used");
+    return done;
+}
+
+static const struct body *choose_body(const struct request *request, const body_list *bodies,
+                                      struct error *error) {
+    const char *wanted = request_text(request, OPTION_BODY);
+    const struct body *chosen = NULL;
+    text_list names = {0};
+    for (size_t i = 0; i < bodies->count; i++) {
+        const char *number = pool_format(request->pool, "%zu", i + 1), *id = bodies->items[i].ship.id;
+        LIST_ADD(request->pool, names, pool_format(request->pool, "%s (%s)", number, id));
+        if (!chosen && (!wanted || !strcmp(wanted, number) || !strcmp(wanted, id)))
+            chosen = &bodies->items[i];
+    }
+    const char *list = spelling_list(request->pool, names.items, names.count);
+    if (!bodies->count)
+        error_set(error, STATUS_UNDECIDED,
+                  "no body found; name the ship with --ship, or see `shipcap discover`");
+    else if (!chosen)
+        error_set(error, STATUS_BAD_INPUT, "there is no body \"%s\"; the bodies are %s", wanted, list);
+    else if (!wanted && bodies->count > 1)
+        NOTE("showing the largest body; --body picks among %s", list);
+    return chosen;
+}
+
+static bool show_body(const struct request *request, const struct body *body, struct scene *scene,
+                      struct error *error) {
+    if (!body)
+        return false;
+    const char *path = request->operands.items[0];
+    bool sure = body->class->proven && !body->class->still;
+    struct sourced_placement assembled = {0};
+    struct sourced_placement source = {.origin = ORIGIN_CAPTURES,
+                                       .path = path,
+                                       .description =
+                                           pool_format(request->pool, "discover, from %s%s", path,
+                                                       sure ? "" : " (unsure that it is one ship)"),
+                                       .placement = body->placement};
+    scene->ship = body->ship;
+    scene->ship.path = path;
+    return open_static(request, &scene->ship, &assembled, error) &&
+           build_sides(request, &source, &assembled, scene, error);
+}
+
+static bool load_body(const struct request *request, struct scene *scene, struct error *error) {
+    const char *table = request_text(request, OPTION_STATIC);
+    const enum option_id for_ships[] = {OPTION_MESHES, OPTION_REF, OPTION_ACCEPT, OPTION_STAGE, OPTION_GAME};
+    for (size_t i = 0; i < sizeof for_ships / sizeof *for_ships; i++)
+        if (request_text(request, for_ships[i]))
+            return FAIL(error, "--meshes, --ref, --accept, --stage and --game need --ship");
+    if (request_text(request, OPTION_DIFF) && !table)
+        return FAIL(error, "--diff needs a static side: a --ship that has rigs, or --static TABLE");
+    struct correlate_options options;
+    struct table assemblies;
+    struct recording recording = {0};
+    bool done = request_correlate_options(request, NULL, &options, error) &&
+                (!table || table_read(request->pool, table, &assemblies, error)) &&
+                recording_open(&recording, request->operands.items, request->operands.count, error);
+    if (done) {
+        struct census census = {.pool = request->pool, .recording = &recording, .reach = options.reach};
+        census_take(&census, &options.overrides);
+        body_list bodies = bodies_measure(&census, &options, table ? &assemblies : NULL);
+        done = recording_check(&recording, error) &&
+               show_body(request, choose_body(request, &bodies, error), scene, error);
+    }
+    recording_close(&recording);
+    return done;
+}
+
+bool scene_load(const struct request *request, struct scene *scene, struct error *error) {
+    *scene = (struct scene){0};
+    bool discovers = !request_text(request, OPTION_SHIP) && request->operands.count &&
+                     !is_table(request->operands.items[0]);
+    if (!(discovers ? load_body(request, scene, error) : load_ship(request, scene, error)))
+        return false;
+    scene_finish(request->pool, scene);
+    return true;
+}
