@@ -27,6 +27,7 @@ enum option_id {
     OPTION_DIFF,
     OPTION_PNG,
     OPTION_BODY,
+    OPTION_SCALE,
     OPTION_HELP,
     OPTION_COUNT,
 };

@@ -40,6 +40,7 @@ static const struct {
     [OPTION_DIFF] = {"diff", .help = "show the static assembly as a ghost over the capture"},
     [OPTION_PNG] = {"png", "FILE", .help = "write a sheet of four views, and open no window"},
     [OPTION_BODY] = {"body", "N|ID", .help = "without --ship: which of the bodies that `discover` lists"},
+    [OPTION_SCALE] = {"scale", "N", .help = "multiplies the lengths of the fly mode (default 1)"},
     [OPTION_HELP] = {"help", .help = "print this text", .letter = 'h'},
 };
 

@@ -1,3 +1,5 @@
+include tools/view/flight/build.mk
+
 # The viewer alone needs these. Without them it is left out, and the rest builds as ever.
 VIEW_PACKAGES := vulkan glfw3 pangocairo libpng
 VIEW_LACKS := $(strip $(foreach package,$(VIEW_PACKAGES),$(shell pkg-config --exists $(package) || echo $(package))) \

@@ -3,6 +3,8 @@
 #define SHIPCAP_VIEW_CONTROL_H
 
 #include "tools/view/camera.h"
+#include "tools/view/canvas.h"
+
 #include "tools/view/scene.h"
 #include "tools/view/window.h"
 
@@ -26,9 +28,16 @@ struct control {
     enum activity (*update)(struct control *control, const struct control_context *context);
     struct camera (*camera)(const struct control *control, const struct control_context *context);
     text_list (*readout)(const struct control *control, struct pool *pool);
+    // Its own marks on the view; may be NULL.
+    void (*decorate)(const struct control *control, const struct control_context *context,
+                     struct canvas *canvas);
 };
 
 // Orbit, pan and zoom as in Blender. It starts with the whole scene in view.
 struct control *orbit_create(struct pool *pool, const struct control_context *context);
+
+// A probe that flies between the hulls, from `position`. `scale` multiplies its lengths.
+struct control *fly_create(struct pool *pool, const struct control_context *context, double scale,
+                           vec3 position);
 
 #endif

@@ -15,12 +15,14 @@ static bool run(const struct request *request, struct error *error) {
     const char *png = request_text(request, OPTION_PNG);
     enum showing showing = request_text(request, OPTION_DIFF) ? SHOWING_DIFF : SHOWING_PLACED;
     struct scene scene;
-    if ((png && !check_output(request, png, error)) || !scene_load(request, &scene, error))
+    double scale = 1;
+    if (!request_length(request, OPTION_SCALE, &scale, error) ||
+        (png && !check_output(request, png, error)) || !scene_load(request, &scene, error))
         return false;
     if (showing == SHOWING_DIFF)
         outcomes_print(request->pool, &(outcome_list){&scene.outcome, 1, 1}, stdout);
     return png ? sheet_write(request->pool, &scene, showing, png, error)
-               : viewer_run(request->pool, &scene, showing, error);
+               : viewer_run(request->pool, &scene, showing, scale, error);
 }
 
 static const struct command view_command = {
@@ -32,9 +34,9 @@ static const struct command view_command = {
         "`shipcap export` takes. Without --ship, it shows a body that `shipcap discover` finds.",
     .example = "shipcap-view data/demo/capture.shipcap --ship demo",
     .options = (const enum option_id[]){OPTION_SHIP, OPTION_PNG, OPTION_DIFF, OPTION_STATIC, OPTION_TOLERANCE,
-                                        OPTION_BASIS_TOLERANCE, OPTION_BODY, OPTION_MESHES, OPTION_REF,
-                                        OPTION_ACCEPT, OPTION_MATRIX, OPTION_REACH, OPTION_STAGE, OPTION_GAME,
-                                        OPTION_HELP},
+                                        OPTION_BASIS_TOLERANCE, OPTION_BODY, OPTION_SCALE, OPTION_MESHES,
+                                        OPTION_REF, OPTION_ACCEPT, OPTION_MATRIX, OPTION_REACH, OPTION_STAGE,
+                                        OPTION_GAME, OPTION_HELP},
     .run = run,
 };
 

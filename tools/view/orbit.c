@@ -128,7 +128,7 @@ struct control *orbit_create(struct pool *pool, const struct control_context *co
     struct orbit *orbit = POOL_NEW(pool, struct orbit, 1);
     orbit->control = (struct control){
         "Middle or Alt+left: orbit  ·  with Shift: pan  ·  Wheel: zoom  ·  1 3 7: views  ·  Home: all",
-        orbit_update, orbit_camera, orbit_readout};
+        orbit_update, orbit_camera, orbit_readout, NULL};
     orbit->bearing = BEARING_QUARTER;
     frame(orbit, scene_extent(context->scene, context->showing), context->area);
     return &orbit->control;

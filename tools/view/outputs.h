@@ -7,6 +7,8 @@
 bool sheet_write(struct pool *pool, const struct scene *scene, enum showing showing, const char *path,
                  struct error *error);
 // Returns when the user closes the window.
-bool viewer_run(struct pool *pool, const struct scene *scene, enum showing showing, struct error *error);
+// `scale` is the flight's.
+bool viewer_run(struct pool *pool, const struct scene *scene, enum showing showing, double scale,
+                struct error *error);
 
 #endif

@@ -1,17 +1,14 @@
 #include "tools/view/pick.h"
 
 #include "correlator/base/columns.h"
+#include "tools/view/flight/cells.h"
 
-// Möller and Trumbore, "Fast, minimum storage ray/triangle intersection", 1997. INFINITY for a miss.
-static double distance_to_triangle(const struct mesh *mesh, const uint32_t corners[3], struct ray ray) {
-    vec3 a = vec3_from_floats(mesh->points[corners[0]]);
-    vec3 ab = vec3_sub(vec3_from_floats(mesh->points[corners[1]]), a);
-    vec3 ac = vec3_sub(vec3_from_floats(mesh->points[corners[2]]), a);
-    vec3 offset = vec3_sub(ray.from, a), p = vec3_cross(ray.direction, ac), q = vec3_cross(offset, ab);
-    double determinant = vec3_dot(ab, p);
-    double u = vec3_dot(offset, p) / determinant, v = vec3_dot(ray.direction, q) / determinant;
-    double distance = vec3_dot(ac, q) / determinant;
-    return u >= 0 && v >= 0 && u + v <= 1 && distance >= 0 ? distance : INFINITY;
+static double distance_to_triangle(const struct mesh *mesh, const uint32_t triangle[3], struct ray ray) {
+    vec3 corners[3];
+    for (int k = 0; k < 3; k++)
+        corners[k] = vec3_from_floats(mesh->points[triangle[k]]);
+    bool from_behind;
+    return ray_crosses_triangle(ray.from, ray.direction, corners, &from_behind);
 }
 
 static const struct piece *pick_among(const struct scene *scene, const struct side *side, bool only_differing,

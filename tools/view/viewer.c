@@ -9,7 +9,9 @@ struct viewer {
     struct window *window;
     struct renderer *renderer;
     struct canvas *canvas;
-    struct control *control;
+    struct control *control; // one of the next two
+    struct control *orbit, *fly;
+    double scale; // of the flight
     struct control_context context;
     // What standard output has yet to be told.
     bool new_showing, new_pick, new_camera;
@@ -38,6 +40,17 @@ static bool switch_sides(struct viewer *viewer) {
     viewer->new_pick = context->picked != NULL;
     context->picked = counterpart(scene_side(context->scene, context->showing), context->picked);
     return viewer->new_showing = true;
+}
+
+// The probe starts at the orbit's eye, and each mode keeps its place while the other is in use.
+static bool switch_modes(struct pool *pool, struct viewer *viewer) {
+    if (!viewer->context.input->key_pressed[GLFW_KEY_F])
+        return false;
+    if (!viewer->fly)
+        viewer->fly = fly_create(pool, &viewer->context, viewer->scale,
+                                 viewer->orbit->camera(viewer->orbit, &viewer->context).eye);
+    viewer->control = viewer->control == viewer->fly ? viewer->orbit : viewer->fly;
+    return viewer->new_camera = true;
 }
 
 static bool follow_click(struct viewer *viewer) {
@@ -70,6 +83,8 @@ static void draw_panels(const struct viewer *viewer, const struct picture *pictu
     struct area area = viewer->context.area;
     double width = viewer->context.input->width, bottom = area.y + area.height;
     struct text_style faint = {13, .colour = FAINT_INK};
+    if (viewer->control->decorate)
+        viewer->control->decorate(viewer->control, &viewer->context, canvas);
     text_list readout = viewer->control->readout(viewer->control, picture->pool);
     for (size_t i = 0; i < readout.count; i++)
         canvas_text(canvas, 20, bottom - 6 - (double)(readout.count - i) * LINE, faint, readout.items[i]);
@@ -82,7 +97,8 @@ static void draw_panels(const struct viewer *viewer, const struct picture *pictu
     canvas_box(canvas, (struct area){0, bottom, width, HELP_HEIGHT}, 0, PANEL);
     canvas_text(
         canvas, 20, bottom + 8, faint,
-        pool_format(picture->pool, "%s  ·  Click: pick%s  ·  Esc: quit", viewer->control->help,
+        pool_format(picture->pool, "%s  ·  F: %s  ·  Click: pick%s  ·  Esc: quit", viewer->control->help,
+                    viewer->control == viewer->fly ? "orbit" : "fly",
                     picture->scene->assembled.pieces.count ? "  ·  Tab: captured/static  ·  G: ghost" : ""));
 }
 
@@ -134,8 +150,9 @@ static bool run_frames(struct pool *pool, struct viewer *viewer, struct error *e
         viewer->context.input = input;
         viewer->context.area = view_area(input->width, input->height);
         if (!viewer->control)
-            viewer->control = orbit_create(pool, &viewer->context);
+            viewer->control = viewer->orbit = orbit_create(pool, &viewer->context);
         bool switched = switch_sides(viewer), clicked = follow_click(viewer);
+        switched |= switch_modes(pool, viewer);
         activity = viewer->control->update(viewer->control, &viewer->context);
         viewer->new_camera |= activity != ACTIVITY_NONE;
         struct picture picture = current_picture(viewer);
@@ -150,9 +167,12 @@ static bool run_frames(struct pool *pool, struct viewer *viewer, struct error *e
     return done;
 }
 
-bool viewer_run(struct pool *pool, const struct scene *scene, enum showing showing, struct error *error) {
-    struct viewer viewer = {
-        .context = {.scene = scene, .showing = showing}, .new_showing = true, .new_camera = true};
+bool viewer_run(struct pool *pool, const struct scene *scene, enum showing showing, double scale,
+                struct error *error) {
+    struct viewer viewer = {.scale = scale,
+                            .context = {.scene = scene, .showing = showing},
+                            .new_showing = true,
+                            .new_camera = true};
     viewer.window =
         window_open(pool_format(pool, "%s - shipcap-view", scene->ship.id), START_WIDTH, START_HEIGHT, error);
     if (!viewer.window)

@@ -91,9 +91,44 @@ START_TEST(orbit_switch_and_click) {
 }
 END_TEST
 
+// The readout once the probe has come to rest: its own line, and the sight's.
+static const char *await_probe(struct desk desk) {
+    const char *probe = await(desk.viewer, "camera: probe at ");
+    return FORMAT("%s%s", probe, await(desk.viewer, "camera: "));
+}
+
+// It starts above the middle of the ship, on the keel line, and sinks until the deck holds it.
+START_TEST(the_probe_flies_into_a_hull_and_stops) {
+    struct desk desk = open_demo();
+    XDOTOOL("key", "7");
+    await(desk.viewer, "camera: ");
+    XDOTOOL("key", "f");
+    const char *readout = await_probe(desk);
+    ASSERT_CONTAINS(readout, "cell none, third person");
+    // Straight down: the highest point of the ship is at y = 386, and its keel at y = -303.
+    double height = INFINITY, before;
+    do {
+        before = height;
+        XDOTOOL("keydown", "shift", "keydown", "q", "sleep", "0.6", "keyup", "q", "keyup", "shift");
+        readout = await_probe(desk);
+        height = strtod(strchr(readout, ',') + 1, NULL);
+        ck_assert_double_gt(height, 0);
+    } while (height > 386 || height < before - 10);
+    ASSERT_LACKS(readout, "cell none");
+    ASSERT_CONTAINS(readout, "sight on bdy_0");
+    XDOTOOL("key", "h");
+    ASSERT_CONTAINS(await_probe(desk), "first person\n");
+    XDOTOOL("key", "h");
+    ASSERT_CONTAINS(await_probe(desk), "third person");
+    XDOTOOL("key", "f");
+    ASSERT_CONTAINS(await(desk.viewer, "camera: "), "heading -90");
+    close_desk(desk);
+}
+END_TEST
+
 int main(void) {
     setenv("SHIPCAP_VALIDATE", "1", 1);
     unsetenv("WAYLAND_DISPLAY");
-    const TTest *const tests[] = {orbit_switch_and_click};
+    const TTest *const tests[] = {orbit_switch_and_click, the_probe_flies_into_a_hull_and_stops};
     return harness_run("window", tests, COUNT_OF(tests));
 }
