@@ -40,7 +40,7 @@ static bool generate(const struct bench *bench, const struct input *input, const
         input->build(scene);
         scene_write(scene, SCENE_TEXT, folder);
         scene_write(scene, SCENE_BINARY, folder);
-        _exit(EXIT_SUCCESS);
+        _exit(!input->furnish || input->furnish(bench->pool, folder) ? EXIT_SUCCESS : EXIT_FAILURE);
     }
     return child > 0 && timing_wait(child, 0).status == 0;
 }
@@ -67,13 +67,30 @@ static void print_timing(struct timing timing) {
         printf(" %9.1f %8.0f", timing.seconds * 1e3, (double)timing.bytes / 1e6);
 }
 
+// The file that the command mainly reads, if that is no capture: the last that it names.
+static const char *main_file(const struct bench *bench, const struct row *row, const char *folder) {
+    const char *file = NULL;
+    for (size_t i = 0; i < ROW_WORDS && row->words[i]; i++) {
+        if (!strcmp(row->words[i], "CAPTURE"))
+            return NULL;
+        file = strncmp(row->words[i], "FOLDER/", 7)
+                   ? file
+                   : pool_format(bench->pool, "%s/%s", folder, row->words[i] + 7);
+    }
+    return file;
+}
+
 static bool print_row(const struct bench *bench, const struct row *row, const char *folder,
                       enum scene_form form) {
-    const char *capture = scene_capture_path(bench->pool, folder, 0, form);
+    const char *file = main_file(bench, row, folder),
+               *capture = file ? file : scene_capture_path(bench->pool, folder, 0, form);
     struct timing reading = time_reading(capture),
                   ours = time_row(bench, row, bench->program, folder, capture);
-    printf("%-10s %-14s %-7s %8.1f %8.1f", row->words[0], row->input->name,
-           form == SCENE_TEXT ? "text" : "binary", (double)reading.bytes / 1e6, reading.seconds * 1e3);
+    printf("%-10s %-14s %-7s %8.1f %8.1f", row->name ? row->name : row->words[0], row->input->name,
+           file                 ? "-"
+           : form == SCENE_TEXT ? "text"
+                                : "binary",
+           (double)reading.bytes / 1e6, reading.seconds * 1e3);
     print_timing(ours);
     if (bench->baseline && row->has_baseline && form == SCENE_TEXT) {
         struct timing theirs = time_row(bench, row, bench->baseline, folder, capture);
@@ -101,7 +118,7 @@ static bool run_rows(const struct bench *bench) {
             return false;
         }
         good &= print_row(bench, row, folder, SCENE_TEXT);
-        good &= print_row(bench, row, folder, SCENE_BINARY);
+        good &= main_file(bench, row, folder) || print_row(bench, row, folder, SCENE_BINARY);
         if (row[1].input != row->input)
             remove_folder(bench, folder);
     }

@@ -1,5 +1,9 @@
 #include "correlator/bench/rows.h"
 
+#include <stdio.h>
+
+#include "correlator/tests/stage_writer.h"
+
 enum { BUSY_DRAWS = 8000, FLEET_SHIPS = 50, FLEET_INSTANCES = 60 };
 
 static void build_busy(struct scene *scene) {
@@ -45,29 +49,92 @@ static void build_turning_fleet(struct scene *scene) {
 }
 
 // A million triangles, none shared: a draw holds at most 21,845.
-static void build_million(struct scene *scene) {
-    for (int k = 0; k < 50; k++) {
+static void build_heavy(struct scene *scene, int parts) {
+    for (int k = 0; k < parts; k++) {
         struct scene_part *part = scene_add_part(scene, scene->ship, pool_format(scene->pool, "p%d", k),
                                                  10200, (const double[]){200, 150, 40}, false);
         scene_add_instance(scene, scene->ship, part, mat4_move(0, 0, 38 * k));
     }
 }
 
-static const struct input million = {"million", build_million};
+static void build_tenth(struct scene *scene) {
+    build_heavy(scene, 5);
+}
 
-static const struct input busy = {"busy", build_busy}, busy10 = {"busy10", build_busy10},
-                          fleet = {"fleet", build_fleet},
-                          turning_fleet = {"fleet-turning", build_turning_fleet};
+static void build_million(struct scene *scene) {
+    build_heavy(scene, 50);
+}
 
-static const struct input busy4 = {"busy4", build_busy4}, crowded = {"crowded", build_crowded};
+// A container of random floats, and a ship file with a rig of as many nodes as it has resources.
+static bool furnish_game(struct pool *pool, const char *folder, size_t megabytes, size_t count) {
+    struct dice dice = {1};
+    size_t size = megabytes * 1000000;
+    unsigned char *data = pool_alloc(pool, size, 1);
+    for (size_t i = 0; i < size; i++)
+        data[i] = (unsigned char)(i % 4 ? dice_next(&dice)
+                                        : 0x41 + dice_below(&dice, 3) + 0x80 * dice_below(&dice, 2));
+    struct written_resource *resources = POOL_NEW(pool, struct written_resource, count);
+    FILE *rigs = fopen(pool_format(pool, "%s/rigs.yaml", folder), "w");
+    if (!rigs)
+        return false;
+    fputs("ship: s
+parts: [{name: hull}, {name: gun}]
+rigs:
+- name: root
+  nodes:
+  - {
+    name:
+        hull, part : hull}
+", rigs);
+    for (size_t i = 0; i < count; i++) {
+        resources[i] = (struct written_resource){
+            .name = pool_format(pool, "e%zu_bdy_%02zu", 100 + i / 20, i % 20), .size = 64};
+        fprintf(rigs, "  - {name: n%zu, parent: hull, part: gun, trs: [%zu, 5, 9, 0.1, 0.2, 0.3, 1, 1, 1]}
+", i, i);
+    }
+    return fclose(rigs) == 0 && blob_save(xpr_write(pool, resources, count, data, size), pool_format(pool, "%s/stage.xpr", folder), 0);
+}
+
+static bool furnish_usual(struct pool *pool, const char *folder) {
+    return furnish_game(pool, folder, 10, 100);
+}
+
+static bool furnish_tenfold(struct pool *pool, const char *folder) {
+    return furnish_game(pool, folder, 100, 1000);
+}
+
+static const struct input busy = {"busy", build_busy, furnish_usual},
+                          busy10 = {"busy10", build_busy10, furnish_tenfold},
+                          fleet = {"fleet", build_fleet, NULL},
+                          turning_fleet = {"fleet-turning", build_turning_fleet, NULL},
+                          busy4 = {"busy4", build_busy4, NULL}, crowded = {"crowded", build_crowded, NULL},
+                          tenth = {"100k", build_tenth, NULL}, million = {"million", build_million, NULL};
+
+#define CORRELATE(input) \
+    { input, {"correlate", "CAPTURE", "--ship", "SHIP", "--json"}, true, NULL }
+#define EXPORT(input) \
+    { input, {"export", "CAPTURE", "--ship", "SHIP", "-o", "FOLDER/ship.glb"}, false, NULL }
+
+// clang-format off
+#define EVERY_COMMAND(input) \
+    CORRELATE(input), \
+    {input, {"correlate", "CAPTURE", "--ship", "SHIP", "--bake", "FOLDER/table.yaml"}, false, "--bake"}, \
+    {input, {"correlate", "CAPTURE", "--ship", "SHIP", "--stage", "FOLDER/stage.xpr"}, false, "--stage"}, \
+    {input, {"diff", "CAPTURE", "--ship", "SHIP", "--static", "FOLDER/table.yaml"}, false, NULL}, \
+    {input, {"dump", "CAPTURE"}, false, NULL}, \
+    {input, {"dump", "CAPTURE", "--summary"}, false, "--summary"}, \
+    {input, {"assemble", "--ship", "FOLDER/rigs.yaml", "--emit"}, false, NULL}, \
+    {input, {"stage", "FOLDER/stage.xpr"}, false, NULL}
+// clang-format on
 
 const struct row rows[] = {
-    {&busy, {"correlate", "CAPTURE", "--ship", "SHIP", "--json"}, true},
-    {&busy10, {"correlate", "CAPTURE", "--ship", "SHIP", "--json"}, true},
-    {&fleet, {"correlate", "CAPTURE", "--ship", "SHIP", "--json"}, true},
-    {&turning_fleet, {"correlate", "CAPTURE", "--ship", "SHIP", "--json"}, true},
-    {&busy4, {"discover", "CAPTURE", "--json"}, false},
-    {&crowded, {"discover", "CAPTURE", "--json"}, false},
-    {&million, {"export", "CAPTURE", "--ship", "SHIP", "-o", "FOLDER/ship.glb"}, false},
+    EVERY_COMMAND(&busy),
+    EVERY_COMMAND(&busy10),
+    CORRELATE(&fleet),
+    CORRELATE(&turning_fleet),
+    {&busy4, {"discover", "CAPTURE", "--json"}, false, NULL},
+    {&crowded, {"discover", "CAPTURE", "--json"}, false, NULL},
+    EXPORT(&tenth),
+    EXPORT(&million),
     {0},
 };

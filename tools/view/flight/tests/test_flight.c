@@ -143,6 +143,7 @@ static vec3 random_vector(struct dice *dice, double span) {
 
 // Flies in from outside, so that it is not in a hull.
 static struct probe probe_near_hull(const struct world *world, struct dice *dice, double scale) {
+    ck_assert_ptr_nonnull(world->faces.items);
     vec3 middle = box_centre(&world->cells.extent),
          start = vec3_add(middle, vec3_scale(vec3_unit(random_vector(dice, 1)), 1500 * scale));
     struct probe probe = probe_create(&world->cells, scale, start);
