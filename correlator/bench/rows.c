@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "correlator/tests/stage_writer.h"
+#include "correlator/tests/stage_filler.h"
 
 enum { BUSY_DRAWS = 8000, FLEET_SHIPS = 50, FLEET_INSTANCES = 60 };
 
@@ -65,34 +65,24 @@ static void build_million(struct scene *scene) {
     build_heavy(scene, 50);
 }
 
-// A container of random floats, and a ship file with a rig of as many nodes as it has resources.
+// A container of vertices, and a ship file with a rig of as many nodes as that has resources.
 static bool furnish_game(struct pool *pool, const char *folder, size_t megabytes, size_t count) {
-    struct dice dice = {1};
-    size_t size = megabytes * 1000000;
-    unsigned char *data = pool_alloc(pool, size, 1);
-    for (size_t i = 0; i < size; i++)
-        data[i] = (unsigned char)(i % 4 ? dice_next(&dice)
-                                        : 0x41 + dice_below(&dice, 3) + 0x80 * dice_below(&dice, 2));
+    struct blob data = filler_make(pool, FILLER_VERTICES, megabytes * 1000000, 1);
     struct written_resource *resources = POOL_NEW(pool, struct written_resource, count);
     FILE *rigs = fopen(pool_format(pool, "%s/rigs.yaml", folder), "w");
     if (!rigs)
         return false;
-    fputs("ship: s
-parts: [{name: hull}, {name: gun}]
-rigs:
-- name: root
-  nodes:
-  - {
-    name:
-        hull, part : hull}
-", rigs);
+    fputs("ship: s\nparts: [{name: hull}, {name: gun}]\nrigs:\n- name: root\n  nodes:\n  - {name: hull, "
+          "part: hull}\n",
+          rigs);
     for (size_t i = 0; i < count; i++) {
         resources[i] = (struct written_resource){
             .name = pool_format(pool, "e%zu_bdy_%02zu", 100 + i / 20, i % 20), .size = 64};
-        fprintf(rigs, "  - {name: n%zu, parent: hull, part: gun, trs: [%zu, 5, 9, 0.1, 0.2, 0.3, 1, 1, 1]}
-", i, i);
+        fprintf(rigs, "  - {name: n%zu, parent: hull, part: gun, trs: [%zu, 5, 9, 0.1, 0.2, 0.3, 1, 1, 1]}\n",
+                i, i);
     }
-    return fclose(rigs) == 0 && blob_save(xpr_write(pool, resources, count, data, size), pool_format(pool, "%s/stage.xpr", folder), 0);
+    return fclose(rigs) == 0 && blob_save(xpr_write(pool, resources, count, data.bytes, data.size),
+                                          pool_format(pool, "%s/stage.xpr", folder), 0);
 }
 
 static bool furnish_usual(struct pool *pool, const char *folder) {
