@@ -20,7 +20,8 @@ static void print_usage(FILE *stream) {
             "  --frame N       the frame at which --capture starts, from 0 (the default) to %d\n"
             "  --shader NAME   the shape of the vertex shaders, for --xex, --capture and --truth\n"
             "  --list-shaders  the names that --shader takes\n"
-            "  --help          this text\n",
+            "  --help          this text\n"
+            "\nExample:\n  shipcap-title --xex demo.xex --truth truth.json\n",
             FRAME_COUNT - 1);
 }
 
