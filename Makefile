@@ -5,8 +5,14 @@
 #   make test         the tests; SANITIZE=address,undefined runs them under sanitizers
 #   make lint         formatting and static checks
 #   make bench        timings
+#   make install      under PREFIX and DESTDIR; also make uninstall
+#   make deb          Debian packages, in build/
 
 comma := ,
+VERSION := $(shell sed -n 's/.*SHIPCAP_VERSION "\(.*\)"/\1/p' packaging/version.h)
+PREFIX ?= /usr/local
+DESTINATION = $(if $(filter ~%,$(DESTDIR) $(PREFIX)), \
+    $(error the shell left a ~ in PREFIX or DESTDIR; write the path in full))$(DESTDIR)$(PREFIX)
 BUILD ?= build$(if $(SANITIZE),/$(subst $(comma),-,$(SANITIZE)))
 CFLAGS ?= -O2 -g
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Werror
@@ -27,6 +33,7 @@ BENCHES :=
 .PHONY: all demo test bench lint format clean
 
 include capture/build.mk correlator/build.mk $(sort $(wildcard tools/*/build.mk)) $(wildcard patches/build.mk)
+include packaging/build.mk
 
 all: $(PROGRAMS)
 
@@ -49,8 +56,8 @@ test: $(PROGRAMS) $(TESTS)
 bench: $(PROGRAMS) $(BENCHES)
 	@$(call run_each,$(BENCHES))
 
-sources = $(shell find capture correlator patches tools -type f \( $(1) \) | sort)
-scripts = $(shell grep -rlE '^\#!.*\b$(1)' .ci patches tools | sort)
+sources = $(shell find capture correlator packaging patches tools -type f \( $(1) \) | sort)
+scripts = $(shell grep -rlE '^\#!.*\b$(1)' .ci packaging patches tools | sort)
 C_FILES = $(call sources,-name '*.c')
 FORMATTED = $(call sources,-name '*.[ch]' -o -name '*.cc')
 

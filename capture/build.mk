@@ -11,23 +11,24 @@ $(CAPTURE_LIB): $(CAPTURE_OBJECTS)
 	$(AR) rcs $@ $^
 
 # The build folder holds the library as an install does.
-PREFIX ?= /usr/local
 HOOK_FILES := include/shipcap_hook.h lib/libshipcap_hook.a lib/pkgconfig/shipcap-hook.pc
 HOOK_BUILT := $(addprefix $(BUILD)/,$(HOOK_FILES))
 PROGRAMS += $(HOOK_BUILT)
 
 $(BUILD)/include/shipcap_hook.h: capture/shipcap_hook.h
 $(BUILD)/lib/libshipcap_hook.a: $(CAPTURE_LIB)
-$(BUILD)/lib/pkgconfig/shipcap-hook.pc: capture/shipcap-hook.pc
-$(HOOK_BUILT):
+$(filter-out %.pc,$(HOOK_BUILT)):
 	install -D -m 644 $< $@
+
+$(BUILD)/lib/pkgconfig/shipcap-hook.pc: capture/shipcap-hook.pc packaging/version.h
+	@mkdir -p $(@D)
+	sed 's/@VERSION@/$(VERSION)/' $< > $@
 
 .PHONY: hook install-hook
 hook: $(HOOK_BUILT)
 
 install-hook: hook
-	$(if $(filter ~%,$(DESTDIR) $(PREFIX)),$(error the shell left a ~ in PREFIX or DESTDIR; write the path in full))
-	for file in $(HOOK_FILES); do install -D -m 644 $(BUILD)/$$file "$(DESTDIR)$(PREFIX)/$$file" || exit; done
+	for file in $(HOOK_FILES); do install -D -m 644 $(BUILD)/$$file "$(DESTINATION)/$$file" || exit; done
 
 tidy/capture/example/host.c: CPPFLAGS += -Icapture
 

@@ -1,6 +1,7 @@
 #include <string.h>
 
 #include "correlator/cli/cli.h"
+#include "packaging/version.h"
 
 static const struct command *const commands[] = {&correlate_command, &assemble_command, &diff_command,
                                                  &export_command,    &dump_command,     &discover_command,
@@ -13,8 +14,12 @@ static void print_usage(FILE *out) {
     for (const struct command *const *command = commands; *command; command++)
         fprintf(out, "  %-10s %.*s\n", (*command)->name, (int)strcspn((*command)->summary, "\n"),
                 (*command)->summary);
-    fputs("\n`shipcap COMMAND --help` has the options and an example.\n"
-          "Exit status: 0 done; 1 not found, not decidable or different; 2 bad usage or bad input.\n",
+    fputs("\nOptions:\n"
+          "      --version  print the version\n"
+          "  -h, --help     print this text\n"
+          "\n`shipcap COMMAND --help` has the options and an example.\n"
+          "Exit status: 0 done; 1 not found, not decidable or different; 2 bad usage or bad input.\n"
+          "\nExample:\n  shipcap correlate data/demo/capture.shipcap --ship demo --emit\n",
           out);
 }
 
@@ -24,6 +29,10 @@ int main(int count, char **arguments) {
         !strcmp(arguments[1], "help")) {
         print_usage(count < 2 ? stderr : stdout);
         return program_finish("shipcap", count >= 2, &error);
+    }
+    if (!strcmp(arguments[1], "--version")) {
+        puts("shipcap " SHIPCAP_VERSION);
+        return program_finish("shipcap", true, &error);
     }
     for (const struct command *const *command = commands; *command; command++)
         if (!strcmp((*command)->name, arguments[1]))
