@@ -1,6 +1,5 @@
 #include "tools/title/blob.h"
 
-#include <arpa/inet.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -53,8 +52,8 @@ void blob_align(Blob *blob, size_t alignment) {
 }
 
 void blob_word(Blob *blob, uint32_t word) {
-    uint32_t big = htonl(word);
-    blob_append(blob, &big, sizeof big);
+    uint8_t big[] = {(uint8_t)(word >> 24), (uint8_t)(word >> 16), (uint8_t)(word >> 8), (uint8_t)word};
+    blob_append(blob, big, sizeof big);
 }
 
 void blob_words(Blob *blob, const uint32_t *words, size_t count) {
@@ -63,9 +62,8 @@ void blob_words(Blob *blob, const uint32_t *words, size_t count) {
 }
 
 uint32_t blob_word_at(const Blob *blob, size_t offset) {
-    uint32_t big;
-    memcpy(&big, blob->bytes + offset, sizeof big);
-    return ntohl(big);
+    const uint8_t *big = blob->bytes + offset;
+    return (uint32_t)big[0] << 24 | (uint32_t)big[1] << 16 | (uint32_t)big[2] << 8 | big[3];
 }
 
 uint32_t float_bits(double value) {
