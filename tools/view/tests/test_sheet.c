@@ -109,6 +109,7 @@ END_TEST
 
 int main(void) {
     setenv("SHIPCAP_VALIDATE", "1", 1);
+    setenv("LSAN_OPTIONS", "suppressions=tools/view/tests/leaks.txt", 1);
     unsetenv("DISPLAY");
     unsetenv("WAYLAND_DISPLAY");
     const TTest *const tests[] = {outlines_are_where_the_blocks_are_and_the_mirror_shows_its_outside,

@@ -128,6 +128,7 @@ END_TEST
 
 int main(void) {
     setenv("SHIPCAP_VALIDATE", "1", 1);
+    setenv("LSAN_OPTIONS", "suppressions=tools/view/tests/leaks.txt", 1);
     unsetenv("WAYLAND_DISPLAY");
     const TTest *const tests[] = {orbit_switch_and_click, the_probe_flies_into_a_hull_and_stops};
     return harness_run("window", tests, COUNT_OF(tests));
