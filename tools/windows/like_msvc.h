@@ -34,3 +34,4 @@
 #pragma GCC poison __builtin_add_overflow __builtin_mul_overflow
 // Parts of C11 that MSVC lacks or keeps behind a flag, and POSIX names that only MinGW has.
 #pragma GCC poison _Atomic _Complex aligned_alloc ssize_t pthread_t strcasecmp strncasecmp PATH_MAX
+#pragma GCC poison ftruncate usleep opendir gettimeofday clock_gettime
