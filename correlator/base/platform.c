@@ -17,6 +17,13 @@
 
 enum { MAX_THREADS = 16, MAX_LINKS = 40 };
 
+// MSYS2 is a Cygwin, whose calls also take paths such as C:\ships\e106.yaml.
+#ifdef __CYGWIN__
+#define TAKES_WINDOWS_PATHS true
+#else
+#define TAKES_WINDOWS_PATHS false
+#endif
+
 static bool fail_on(const char *path, const char *action, struct error *error) {
     return FAIL(error, "%s: cannot %s: %s", path, action, strerror(errno));
 }
@@ -129,10 +136,20 @@ enum path_kind path_kind(const char *path) {
     return S_ISDIR(status.st_mode) ? PATH_FOLDER : PATH_FILE;
 }
 
+static bool is_separator(char c) {
+    return c == '/' || (TAKES_WINDOWS_PATHS && c == '\\');
+}
+
+static bool is_absolute(const char *path) {
+    return is_separator(path[0]) ||
+           (TAKES_WINDOWS_PATHS && path[0] && path[1] == ':' && is_separator(path[2]));
+}
+
 const char *path_beside(struct pool *pool, const char *path, const char *name) {
-    const char *slash = strrchr(path, '/');
-    int kept = slash && name[0] != '/' ? (int)(slash + 1 - path) : 0;
-    return pool_format(pool, "%.*s%s", kept, path, name);
+    size_t kept = is_absolute(name) ? 0 : strlen(path);
+    while (kept && !is_separator(path[kept - 1]))
+        kept--;
+    return pool_format(pool, "%.*s%s", (int)kept, path, name);
 }
 
 // Unlike realpath, this follows a link to a file that does not exist yet.
