@@ -4,6 +4,10 @@
 #include <stdlib.h>
 
 #include "correlator/base/columns.h"
+#include "correlator/table/pairing.h"
+
+// A tolerance beyond this share of the ship hides mistakes.
+#define COARSE 0.02
 
 enum colour { PLAIN = 0, RED = 31, GREEN = 32, YELLOW = 33 };
 
@@ -86,6 +90,17 @@ static size_t count_checkable(const struct comparison *comparison) {
     return count - (comparison->base && !based && count);
 }
 
+// The default is meant for the game's units; in metres it would pass a part that is visibly off.
+static void warn_of_coarse_tolerance(const struct comparison *comparison) {
+    double extent = placements_extent(comparison->captured, &comparison->assembled);
+    if (comparison->tolerance.translation == TOLERANCE_DEFAULT.translation &&
+        comparison->tolerance.translation > COARSE * extent &&
+        comparison->worst.translation > COARSE * extent / 10 && !comparison->differences)
+        WARN("%s: parts are off by up to %.3g, and their origins span only %.3g units; for so small a ship, "
+             "try --tolerance %.1g",
+             comparison->captured->ship, comparison->worst.translation, extent, extent / 1000);
+}
+
 static void print_outcome(struct pool *pool, const struct outcome *outcome, FILE *out) {
     const struct comparison *comparison = &outcome->comparison;
     const struct diagnosis *diagnosis = &outcome->diagnosis;
@@ -125,6 +140,7 @@ void outcomes_print(struct pool *pool, const outcome_list *outcomes, FILE *out) 
         if (i)
             fputc('\n', out);
         print_outcome(pool, &outcomes->items[i], out);
+        warn_of_coarse_tolerance(&outcomes->items[i].comparison);
     }
 }
 
@@ -180,8 +196,10 @@ static json_t *outcome_json(const struct outcome *outcome) {
 
 void outcomes_write_json(const outcome_list *outcomes, FILE *out) {
     json_t *list = json_array();
-    for (size_t i = 0; i < outcomes->count; i++)
+    for (size_t i = 0; i < outcomes->count; i++) {
         json_array_append_new(list, outcome_json(&outcomes->items[i]));
+        warn_of_coarse_tolerance(&outcomes->items[i].comparison);
+    }
     json_dumpf(list, out, JSON_INDENT(2) | JSON_REAL_PRECISION(12));
     fputc('\n', out);
     json_decref(list);

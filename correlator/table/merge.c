@@ -1,6 +1,5 @@
 #include "correlator/table/merge.h"
 
-#include "correlator/base/box.h"
 #include "correlator/base/map.h"
 #include "correlator/base/spelling.h"
 #include "correlator/table/pairing.h"
@@ -18,15 +17,6 @@ struct merger {
     text_list conflicts;
     size_t conflict_line;
 };
-
-static double extent_of(const struct placement *a, const struct placement *b) {
-    struct box box = BOX_EMPTY;
-    for (size_t i = 0; i < a->entries.count; i++)
-        box_add_point(&box, affine_translation(&a->entries.items[i].pose));
-    for (size_t i = 0; i < b->entries.count; i++)
-        box_add_point(&box, affine_translation(&b->entries.items[i].pose));
-    return box_diagonal(&box);
-}
 
 static bool is_occupied(const struct placement *placement, const struct entry *spot) {
     for (size_t i = 0; i < placement->entries.count; i++)
@@ -189,7 +179,7 @@ bool placements_merge(struct pool *pool, const char *path, const struct placemen
     struct merger merger = {.pool = pool, .old = old, .replace = replace, .merge = merge};
     if (!rebase(&merger, path, fresh, error))
         return false;
-    merger.extent = extent_of(old, &merger.fresh);
+    merger.extent = placements_extent(old, &merger.fresh);
     for (size_t i = 0; i < old->entries.count; i++)
         LIST_ADD(pool, merge->placement.entries, old->entries.items[i]);
     part_list parts = placements_group(pool, old, &merger.fresh);

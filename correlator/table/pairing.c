@@ -1,5 +1,6 @@
 #include "correlator/table/pairing.h"
 
+#include "correlator/base/box.h"
 #include "correlator/base/map.h"
 #include "correlator/base/spelling.h"
 #include "correlator/table/assign.h"
@@ -111,4 +112,13 @@ pair_list placements_pair(struct pool *pool, const struct placement *first, cons
         if (!taken[j])
             LIST_ADD(pool, pairs, (struct pair){.first = NONE, .second = part->second.items[j]});
     return pairs;
+}
+
+double placements_extent(const struct placement *a, const struct placement *b) {
+    struct box box = BOX_EMPTY;
+    for (size_t i = 0; i < a->entries.count; i++)
+        box_add_point(&box, affine_translation(&a->entries.items[i].pose));
+    for (size_t i = 0; i < b->entries.count; i++)
+        box_add_point(&box, affine_translation(&b->entries.items[i].pose));
+    return box_diagonal(&box);
 }

@@ -60,4 +60,7 @@ struct link placements_link(const struct placement *first, const struct placemen
 struct link placements_link_by_vote(const struct placement *first, const struct placement *second,
                                     const affine *turn, struct tolerance tolerance);
 
+// The diagonal of the box around the origins of both.
+double placements_extent(const struct placement *a, const struct placement *b);
+
 #endif

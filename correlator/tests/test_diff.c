@@ -290,10 +290,24 @@ START_TEST(a_mistake_in_nested_rigs_is_named) {
 }
 END_TEST
 
+START_TEST(a_ship_in_metres_is_told_that_the_tolerance_hides_a_gap) {
+    const char *form =
+        "- {ship: s, reference: hull, parts: [{name: hull, translation: [0, 0, 0]}, {name: gun, "
+        "translation: [0, 0, %s]}]}\n";
+    const char *cases[][2] = {{"10", "10.8"}, {"10", "10"}, {"1000", "1000.8"}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        struct run run = RUN("shipcap", "diff", scratch_write("a.yaml", FORMAT(form, cases[i][0])),
+                             scratch_write("b.yaml", FORMAT(form, cases[i][1])));
+        ck_assert_msg((strstr(run.err, "try --tolerance 0.01") != NULL) == (i == 0), "%s", run.err);
+    }
+}
+END_TEST
+
 int main(void) {
     const TTest *const tests[] = {an_undecided_part_that_the_static_side_lacks_differs,
                                   tolerances_have_defaults_and_flags,
                                   what_was_culled_is_unverified,
+                                  a_ship_in_metres_is_told_that_the_tolerance_hides_a_gap,
                                   a_turret_is_compared_by_its_pivot,
                                   two_tables_are_compared_for_every_shared_ship,
                                   the_demos_rigs_equal_its_capture,
