@@ -13,7 +13,7 @@ static const struct {
     char letter;
     bool repeats;
 } options[OPTION_COUNT] = {
-    [OPTION_SHIP] = {"ship", "SHIP", .help = "a ship file, or the id of a bundled ship (e106, demo)"},
+    [OPTION_SHIP] = {"ship", "SHIP", .help = "a ship file, or a ship's id, such as demo"},
     [OPTION_MESHES] = {"meshes", "DIR",
                        .help = "take the files SHIP_* in DIR as the parts, with no ship file"},
     [OPTION_REF] = {"ref", "PART", .help = "base the result on this part (a name, or a piece of one)"},
@@ -31,7 +31,7 @@ static const struct {
     [OPTION_REQUIRE_ALL] = {"require-all", .help = "fail if the capture lacks an instance"},
     [OPTION_WRITE] = {"write", "DIR", .help = "write the files of each ship that is found into this folder"},
     [OPTION_ACCEPT] = {"accept", "PART",
-                       .help = "take a part by its count alone; PART=ADDRESS picks among candidates; all",
+                       .help = "take a part (or `all`) by its count alone; PART=ADDRESS picks a candidate",
                        .repeats = true},
     [OPTION_OUTPUT] = {"output", "FILE", .help = "the model to write, FILE.glb", .letter = 'o'},
     [OPTION_STAGE] = {"stage", "STAGE",

@@ -190,7 +190,7 @@ const struct command stage_command = {
     .name = "stage",
     .operands = "[STAGE] [--game PATH] [--ship ID] [--json] [--write DIR]",
     .summary = "Lists the ships, parts and levels in one of the game's containers.\nWith no STAGE, lists the "
-               "containers. --write leaves a starting ship file for each ship.",
+               "containers. --write leaves a starting ship file for each ship; --ship picks one by its id.",
     .example = "shipcap stage Stage_S02 --game sylpheed.iso --ship e105 --write ships",
     .options = (const enum option_id[]){OPTION_GAME, OPTION_SHIP, OPTION_JSON, OPTION_WRITE, OPTION_HELP},
     .run = run,
