@@ -134,6 +134,8 @@ bool binary_read(struct recording *recording, size_t source, struct error *error
     if (!open_capture(from, error))
         return false;
     const shipcap_capture_info *info = shipcap_capture_get_info(from->capture);
+    if (!recording_has_room(recording, source, info->draw_count + info->frame_count, error))
+        return false;
     if (info->cut_off)
         WARN("%s: the file is cut short; using its %zu whole frame%s", from->path, info->frame_count,
              plural(info->frame_count));
@@ -148,6 +150,8 @@ bool binary_read(struct recording *recording, size_t source, struct error *error
                  (struct frame){source, recording->draws.count, frame->draw_count, true});
         for (size_t i = 0; i < frame->draw_count; i++)
             add_draw(recording, source, frame->first_draw + i, shaders);
+        if (!recording_has_room(recording, source, 0, error))
+            return false;
     }
     pool_release(shaders);
     return true;

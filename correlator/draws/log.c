@@ -1,5 +1,6 @@
 #include "correlator/draws/log.h"
 
+#include <stdatomic.h>
 #include <string.h>
 
 #include "capture/hash.h"
@@ -29,6 +30,7 @@ struct piece {
 struct scan {
     const struct source *source;
     LIST(struct piece) pieces;
+    atomic_size_t records; // in the pieces that are done; the scan stops past MAX_RECORDS
     struct progress progress;
 };
 
@@ -96,10 +98,13 @@ static void read_line(const struct source *source, struct piece *piece, const ch
 static void scan_piece(void *context, size_t index) {
     struct scan *scan = context;
     struct piece *piece = &scan->pieces.items[index];
-    for (const char *at = piece->start, *end; at < piece->end; at = end + (end < piece->end)) {
+    size_t before = scan->records;
+    for (const char *at = piece->start, *end; at < piece->end && before + piece->records.count <= MAX_RECORDS;
+         at = end + (end < piece->end)) {
         end = line_end(at, piece->end);
         read_line(scan->source, piece, line_text(at, end), end);
     }
+    scan->records += piece->records.count;
     progress_show(&scan->progress, index, scan->pieces.count);
 }
 
@@ -186,6 +191,9 @@ static void add_record(struct recording *recording, size_t source, const struct 
 static bool gather(struct recording *recording, size_t source, struct scan *scan, struct error *error) {
     struct source *from = &recording->sources.items[source];
     size_t frames_before = recording->frames.count, samples = 0;
+    if (!recording_has_room(recording, source, scan->records, error))
+        return false;
+    LIST_RESERVE(recording->pool, recording->draws, recording->draws.count + scan->records);
     for (size_t i = 0; i < scan->pieces.count; i++) {
         struct piece *piece = &scan->pieces.items[i];
         if (piece->fault.status != STATUS_DONE)
@@ -200,6 +208,8 @@ static bool gather(struct recording *recording, size_t source, struct scan *scan
                 from->quantum = samples == 1 ? quantum : fmin(from->quantum, quantum);
             }
         }
+        if (!recording_has_room(recording, source, 0, error))
+            return false;
     }
     if (recording->frames.count > frames_before)
         return true;

@@ -45,6 +45,18 @@ size_t recording_find_shader(const struct recording *recording, struct shader sh
     return map_get(&recording->shader_numbers, key_join(shader.hash, shader.from_log));
 }
 
+bool recording_has_room(const struct recording *recording, size_t source, size_t records,
+                        struct error *error) {
+    bool varied = recording->geometries.count + recording->shaders.count > MAX_DISTINCT;
+    if (!varied && recording->draws.count + recording->frames.count + records <= MAX_RECORDS)
+        return true;
+    return FAIL(error,
+                "%s: the captures come to more than %d %s; give fewer or shorter ones at a time, and bake "
+                "each result",
+                recording->sources.items[source].path, varied ? MAX_DISTINCT : MAX_RECORDS,
+                varied ? "distinct meshes and shaders" : "draws and frames");
+}
+
 uint32_t recording_add_shader(struct recording *recording, struct shader shader) {
     size_t number =
         map_intern(recording->pool, &recording->shader_numbers, key_join(shader.hash, shader.from_log));

@@ -9,6 +9,9 @@
 #include "correlator/base/platform.h"
 #include "correlator/shader/shader.h"
 
+// In all captures together: draws and frames, and distinct geometries and shaders.
+enum { MAX_RECORDS = 5000000, MAX_DISTINCT = 1000000 };
+
 struct source {
     const char *path;
     struct mapping file;
@@ -98,6 +101,9 @@ const struct box *geometry_box(struct recording *recording, size_t geometry);
 size_t recording_find_shader(const struct recording *recording, struct shader shader);
 
 // For the readers of each form.
+// Whether the recording is within its limits, with `records` more draws and frames.
+bool recording_has_room(const struct recording *recording, size_t source, size_t records,
+                        struct error *error);
 uint32_t recording_add_shader(struct recording *recording, struct shader shader);
 uint32_t recording_add_geometry(struct recording *recording, uint64_t key, const struct geometry *geometry);
 

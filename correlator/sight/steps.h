@@ -27,6 +27,7 @@ size_t runs_split(struct survey *survey, const struct frame *frame, struct run_r
 
 // ---- views.c
 
+// A frame past MAX_SHAPE_DRAWS adds nothing, and sets the recording's fault.
 void views_add_frame(struct survey *survey, size_t frame);
 
 // ---- sightings.c

@@ -142,7 +142,7 @@ void survey_run(struct survey *survey, size_t favourite, size_t needed) {
     size_shapes(survey);
     for (size_t frame = 0; frame < survey->recording->frames.count; frame++)
         views_add_frame(survey, frame);
-    survey->anchor = anchor_choose(survey, favourite);
+    survey->anchor = survey->recording->fault.status == STATUS_DONE ? anchor_choose(survey, favourite) : NONE;
     if (survey->anchor == NONE)
         return;
     assemble_from(survey, survey->anchor);

@@ -15,6 +15,9 @@
 // More turning, as a change of a basis element, than a ship in formation does in a burst.
 #define CLEAR_TURN 0.02
 
+// Distinct draws of one shape in one view. Sharing them out among ships takes quadratic time.
+enum { MAX_SHAPE_DRAWS = 10000 };
+
 // One geometry of the ship, at any level of detail. Twins share a shape.
 struct shape {
     struct box box;  // empty if nothing is known of it
@@ -131,6 +134,7 @@ struct survey {
 
 // Fills in the survey's own fields, starting from the shape `favourite` where that will do as well as any.
 // The result includes the shape `needed` if any reading of the draws does.
+// Past MAX_SHAPE_DRAWS it finds nothing, and sets the recording's fault.
 void survey_run(struct survey *survey, size_t favourite, size_t needed);
 
 // How near two places are the same, on a ship whose largest part has this size.

@@ -266,7 +266,27 @@ static void add_views(struct sorter *sorter, size_t frame) {
     }
 }
 
+static bool check_crowd(struct survey *survey, const struct view *view) {
+    if (view->count <= MAX_SHAPE_DRAWS)
+        return true;
+    struct recording *recording = survey->recording;
+    const struct observation *members = &survey->observations.items[view->first];
+    size_t *counts = POOL_NEW(survey->pool, size_t, survey->shape_count), i = 0;
+    while (i < view->count && ++counts[members[i].shape] <= MAX_SHAPE_DRAWS)
+        i++;
+    pool_release(counts);
+    if (i == view->count)
+        return true;
+    const struct draw *draw = &recording->draws.items[members[i].draw];
+    return FAIL(
+        &recording->fault,
+        "%s: the mesh at 0x%08X stands in more than %d places in one frame; capture a less crowded view",
+        recording->sources.items[draw->source].path, recording->geometries.items[draw->geometry].address,
+        MAX_SHAPE_DRAWS);
+}
+
 void views_add_frame(struct survey *survey, size_t frame) {
+    size_t views = survey->views.count, observations = survey->observations.count;
     struct sorter sorter = {
         .pool = pool_create(), .survey = survey, .frame = &survey->recording->frames.items[frame]};
     measure_sketches(&sorter);
@@ -279,4 +299,9 @@ void views_add_frame(struct survey *survey, size_t frame) {
         add_views(&sorter, frame);
     }
     pool_destroy(sorter.pool);
+    for (size_t v = views; v < survey->views.count; v++)
+        if (!check_crowd(survey, &survey->views.items[v])) {
+            survey->views.count = views;
+            survey->observations.count = observations;
+        }
 }
