@@ -156,6 +156,20 @@ static bool part_differs(const struct comparison *comparison, const char *name) 
     return false;
 }
 
+// Most wrong guesses fail this at once, where pairing the instances anew takes cubic time.
+static bool fills_every_place(const struct comparison *comparison, const struct placement *moved) {
+    for (size_t i = 0; i < comparison->verdicts.count; i++) {
+        const struct verdict *verdict = &comparison->verdicts.items[i];
+        bool filled = verdict->finding != FINDING_DIFFERENT;
+        for (size_t k = 0; k < moved->entries.count && !filled; k++)
+            filled = entry_gap_within(entry_gap(verdict->captured, &moved->entries.items[k]),
+                                      comparison->tolerance);
+        if (!filled)
+            return false;
+    }
+    return true;
+}
+
 // A `local` change is in each part's own frame, as inside a rig that is mounted several times.
 static void try_change(struct inquiry *inquiry, const affine *change, bool local) {
     const struct comparison *comparison = inquiry->comparison;
@@ -174,6 +188,10 @@ static void try_change(struct inquiry *inquiry, const affine *change, bool local
         }
         if (verdict->finding == FINDING_DIFFERENT)
             LIST_ADD(pool, names, verdict->name);
+    }
+    if (!fills_every_place(comparison, &moved)) {
+        pool_destroy(pool);
+        return;
     }
     struct link same = {LINK_FOUND, AFFINE_IDENTITY, comparison->base, 0};
     struct comparison after =

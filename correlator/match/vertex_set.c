@@ -4,6 +4,8 @@
 
 // In tolerances. Most look-ups then stay within one cell.
 #define CELL 37.0
+// Earlier vertices of a cell that a new one is compared with. A repeat that is missed only takes room.
+#define REPEAT_WINDOW 32
 
 static int64_t cell_of(const struct vertex_set *set, double coordinate) {
     return grid_cell(coordinate / (CELL * set->tolerance));
@@ -17,7 +19,7 @@ static uint32_t *bucket_of(const struct vertex_set *set, int64_t x, int64_t y, i
 static void add_vertex(struct vertex_set *set, const float point[3], size_t part, size_t level) {
     uint32_t *bucket =
         bucket_of(set, cell_of(set, fabsf(point[0])), cell_of(set, point[1]), cell_of(set, point[2]));
-    for (uint32_t at = *bucket; at; at = set->vertices.items[at - 1].next) {
+    for (uint32_t at = *bucket, n = 0; at && n < REPEAT_WINDOW; at = set->vertices.items[at - 1].next, n++) {
         struct set_vertex *known = &set->vertices.items[at - 1];
         if (known->part == part && known->point[0] == point[0] && known->point[1] == point[1] &&
             known->point[2] == point[2]) {
