@@ -36,8 +36,9 @@ struct control {
 // Orbit, pan and zoom as in Blender. It starts with the whole scene in view.
 struct control *orbit_create(struct pool *pool, const struct control_context *context);
 
-// A probe that flies between the hulls, from `position`. `scale` multiplies its lengths.
-struct control *fly_create(struct pool *pool, const struct control_context *context, double scale,
-                           vec3 position);
+// A probe that flies between the hulls; seat it before use. `scale` multiplies its lengths.
+struct control *fly_create(struct pool *pool, const struct control_context *context, double scale);
+// Puts the probe near the camera's eye, with its sight on the camera's target.
+void fly_seat(struct control *control, const struct control_context *context, const struct camera *camera);
 
 #endif

@@ -3,8 +3,9 @@
 #include "tools/view/control.h"
 #include "tools/view/flight/probe.h"
 
-#define SLOPE 0.52 // a vertical field of view of 55 degrees
-#define SPEED 200  // units a second, at scale 1
+#define SLOPE 0.52      // a vertical field of view of 55 degrees
+#define SPEED 200       // units a second, at scale 1
+#define USUAL_SIZE 2000 // of the ships that scale 1 suits
 #define FAST 5
 #define TURN_PER_PIXEL (0.2 / DEGREES)
 #define TURN_PER_SECOND (70 / DEGREES)
@@ -24,20 +25,20 @@ struct fly {
     bool moving;
 };
 
-// The probe stays where it is, unless that is now inside a hull.
-static void enter_side(struct fly *fly, const struct side *side, vec3 position) {
+static void fill_cells(struct fly *fly, const struct side *side) {
     fly->side = side;
     fly->cells.list.count = 0;
     for (size_t i = 0; i < side->pieces.count; i++)
         cells_add(fly->pool, &fly->cells, &fly->trees[side->pieces.items[i].mesh],
                   &side->pieces.items[i].entry->pose);
-    struct probe placed = probe_create(&fly->cells, fly->probe.scale, position);
-    if (fly->probe.cells) {
-        fly->probe.position = placed.position;
-        fly->probe.cell = placed.cell;
-    } else {
-        fly->probe = placed;
-    }
+}
+
+// The probe stays where it is, unless that is now inside a hull.
+static void enter_side(struct fly *fly, const struct side *side) {
+    fill_cells(fly, side);
+    struct probe placed = probe_create(&fly->cells, fly->probe.scale, fly->probe.position);
+    fly->probe.position = placed.position;
+    fly->probe.cell = placed.cell;
 }
 
 static int key_axis(const struct window_input *input, int more, int less) {
@@ -66,7 +67,7 @@ static enum activity fly_update(struct control *control, const struct control_co
     fly->seconds = input->seconds;
     bool switched = fly->side != scene_side(context->scene, context->showing);
     if (switched)
-        enter_side(fly, scene_side(context->scene, context->showing), fly->probe.position);
+        enter_side(fly, scene_side(context->scene, context->showing));
     bool looks = (input->button_down[BUTTON_RIGHT] || input->button_released[BUTTON_RIGHT] ||
                   input->button_down[BUTTON_MIDDLE]) &&
                  (input->dx != 0 || input->dy != 0);
@@ -145,8 +146,7 @@ static void fly_decorate(const struct control *control, const struct control_con
     }
 }
 
-struct control *fly_create(struct pool *pool, const struct control_context *context, double scale,
-                           vec3 position) {
+struct control *fly_create(struct pool *pool, const struct control_context *context, double scale) {
     const struct scene *scene = context->scene;
     struct fly *fly = POOL_NEW(pool, struct fly, 1);
     *fly = (struct fly){{"W A S D Q E: fly  ·  Right drag or arrows: look  ·  H: first/third person",
@@ -156,7 +156,22 @@ struct control *fly_create(struct pool *pool, const struct control_context *cont
                         .probe.scale = scale};
     for (size_t m = 0; m < scene->meshes.count; m++)
         fly->trees[m] = tree_build(pool, &scene->meshes.items[m]);
-    enter_side(fly, scene_side(scene, context->showing), position);
-    fly->view = chase_prepare(&fly->probe);
+    double size = box_diagonal(&scene_side(scene, context->showing)->extent);
+    if (size > 0 && size < BOOM_LENGTH * scale)
+        NOTE("the ship is %.4g units across, less than the camera's boom of %g; try --scale %.1g", size,
+             BOOM_LENGTH * scale, size / USUAL_SIZE);
     return &fly->control;
+}
+
+void fly_seat(struct control *control, const struct control_context *context, const struct camera *camera) {
+    struct fly *fly = (struct fly *)control;
+    fill_cells(fly, scene_side(context->scene, context->showing));
+    // Unlike the line of sight, this still gives a heading when the camera looks straight down.
+    vec3 right = camera_axes(camera).right;
+    bool first_person = fly->probe.first_person;
+    fly->probe = probe_facing(&fly->cells, fly->probe.scale, camera->eye, camera->target,
+                              atan2(-right.v[2], right.v[0]));
+    fly->probe.first_person = first_person;
+    fly->moving = false;
+    fly->view = chase_prepare(&fly->probe);
 }

@@ -3,7 +3,14 @@
 #include "tools/view/pick.h"
 #include "tools/view/picture.h"
 
-enum { START_WIDTH = 1280, START_HEIGHT = 800, HELP_HEIGHT = 32, LINE = 20 };
+enum {
+    START_WIDTH = 1280,
+    START_HEIGHT = 800,
+    LEAST_WIDTH = 640,
+    LEAST_HEIGHT = 480,
+    HELP_HEIGHT = 32,
+    LINE = 20
+};
 
 struct viewer {
     struct window *window;
@@ -11,7 +18,8 @@ struct viewer {
     struct canvas *canvas;
     struct control *control; // one of the next two
     struct control *orbit, *fly;
-    double scale; // of the flight
+    double scale;   // of the flight
+    bool new_orbit; // the probe has yet to be seated at it
     struct control_context context;
     // What standard output has yet to be told.
     bool new_showing, new_pick, new_camera;
@@ -42,13 +50,17 @@ static bool switch_sides(struct viewer *viewer) {
     return viewer->new_showing = true;
 }
 
-// The probe starts at the orbit's eye, and each mode keeps its place while the other is in use.
+// The probe takes over the orbit's view, or keeps its own place if the orbit has not moved since.
 static bool switch_modes(struct pool *pool, struct viewer *viewer) {
     if (!viewer->context.input->key_pressed[GLFW_KEY_F])
         return false;
     if (!viewer->fly)
-        viewer->fly = fly_create(pool, &viewer->context, viewer->scale,
-                                 viewer->orbit->camera(viewer->orbit, &viewer->context).eye);
+        viewer->fly = fly_create(pool, &viewer->context, viewer->scale);
+    if (viewer->new_orbit) {
+        struct camera camera = viewer->orbit->camera(viewer->orbit, &viewer->context);
+        fly_seat(viewer->fly, &viewer->context, &camera);
+    }
+    viewer->new_orbit = false;
     viewer->control = viewer->control == viewer->fly ? viewer->orbit : viewer->fly;
     return viewer->new_camera = true;
 }
@@ -155,6 +167,7 @@ static bool run_frames(struct pool *pool, struct viewer *viewer, struct error *e
         switched |= switch_modes(pool, viewer);
         activity = viewer->control->update(viewer->control, &viewer->context);
         viewer->new_camera |= activity != ACTIVITY_NONE;
+        viewer->new_orbit |= activity != ACTIVITY_NONE && viewer->control == viewer->orbit;
         struct picture picture = current_picture(viewer);
         if (switched || clicked || activity != ACTIVITY_NONE || input->damaged)
             done = draw(viewer, &picture, error);
@@ -170,6 +183,7 @@ static bool run_frames(struct pool *pool, struct viewer *viewer, struct error *e
 bool viewer_run(struct pool *pool, const struct scene *scene, enum showing showing, double scale,
                 struct error *error) {
     struct viewer viewer = {.scale = scale,
+                            .new_orbit = true,
                             .context = {.scene = scene, .showing = showing},
                             .new_showing = true,
                             .new_camera = true};
@@ -177,6 +191,8 @@ bool viewer_run(struct pool *pool, const struct scene *scene, enum showing showi
         window_open(pool_format(pool, "%s - shipcap-view", scene->ship.id), START_WIDTH, START_HEIGHT, error);
     if (!viewer.window)
         return false;
+    glfwSetWindowSizeLimits(window_handle(viewer.window), LEAST_WIDTH, LEAST_HEIGHT, GLFW_DONT_CARE,
+                            GLFW_DONT_CARE);
     viewer.canvas = canvas_create();
     viewer.renderer = renderer_create(viewer.window, error);
     bool done =

@@ -37,19 +37,8 @@ static vec3 collide_eye(const struct probe *probe) {
     return cells_admit(cells, sought, radius) && !cells_enclose(cells, sought) ? sought : probe->position;
 }
 
-static double distance_to_bounds(const struct probe *probe, vec3 sight) {
-    struct box bounds = probe_bounds(probe);
-    double distance = INFINITY;
-    for (int i = 0; i < 3; i++)
-        if (sight.v[i] != 0)
-            distance =
-                fmin(distance,
-                     ((sight.v[i] > 0 ? bounds.high : bounds.low).v[i] - probe->position.v[i]) / sight.v[i]);
-    return fmax(distance, PROBE_RADIUS * probe->scale);
-}
-
 struct chase_view chase_prepare(const struct probe *probe) {
-    vec3 sight = probe_sight(probe), ray = vec3_scale(sight, distance_to_bounds(probe, sight));
+    vec3 sight = probe_sight(probe), ray = vec3_scale(sight, probe_room(probe, sight));
     struct wall_hit hit = cells_cast(probe->cells, probe->position, ray);
     struct chase_view view = {.eye = collide_eye(probe),
                               .target = vec3_add(probe->position, vec3_scale(ray, hit.fraction)),

@@ -9,6 +9,16 @@ struct box probe_bounds(const struct probe *probe) {
     return (struct box){vec3_sub(extent->low, room), vec3_add(extent->high, room)};
 }
 
+double probe_room(const struct probe *probe, vec3 way) {
+    struct box bounds = probe_bounds(probe);
+    double distance = INFINITY;
+    for (int i = 0; i < 3; i++)
+        if (way.v[i] != 0)
+            distance = fmin(
+                distance, ((way.v[i] > 0 ? bounds.high : bounds.low).v[i] - probe->position.v[i]) / way.v[i]);
+    return fmax(distance, PROBE_RADIUS * probe->scale);
+}
+
 vec3 probe_sight(const struct probe *probe) {
     return (vec3){{sin(probe->heading) * cos(probe->pitch), sin(probe->pitch),
                    cos(probe->heading) * cos(probe->pitch)}};
@@ -47,18 +57,36 @@ static vec3 clamp_to(const struct box *box, vec3 point) {
     return point;
 }
 
-struct probe probe_create(const struct cells *cells, double scale, vec3 position) {
+static double pitch_of(vec3 way) {
+    return atan2(way.v[1], hypot(way.v[0], way.v[2]));
+}
+
+static struct probe seat(const struct cells *cells, double scale, vec3 position, vec3 target) {
     struct probe probe = {cells, scale, .cell = NONE};
     struct box bounds = probe_bounds(&probe);
     probe.position = clamp_to(&bounds, position);
     if (!cells_admit(cells, probe.position, PROBE_RADIUS * scale) || cells_enclose(cells, probe.position))
         probe.position.v[1] = cells->extent.high.v[1] + BOOM_LIFT * scale;
-    vec3 towards = vec3_sub(box_centre(&cells->extent), probe.position);
-    probe_turn(&probe, atan2(towards.v[0], towards.v[2]),
-               atan2(towards.v[1], hypot(towards.v[0], towards.v[2])));
+    vec3 towards = vec3_sub(target, probe.position);
+    probe_turn(&probe, atan2(towards.v[0], towards.v[2]), pitch_of(towards));
     probe.boom = chase_boom(&probe);
     update_cell(&probe);
     return probe;
+}
+
+struct probe probe_create(const struct cells *cells, double scale, vec3 position) {
+    return seat(cells, scale, position, box_centre(&cells->extent));
+}
+
+struct probe probe_facing(const struct cells *cells, double scale, vec3 eye, vec3 target, double heading) {
+    struct probe probe = {cells, scale, .cell = NONE};
+    struct box bounds = probe_bounds(&probe);
+    probe_turn(&probe, heading, pitch_of(vec3_sub(target, eye)));
+    double distance = vec3_distance(eye, target);
+    probe.position = clamp_to(&bounds, target);
+    vec3 back = vec3_scale(probe_sight(&probe), -1);
+    distance = fmin(distance, probe_room(&probe, back));
+    return seat(cells, scale, vec3_add(probe.position, vec3_scale(back, distance)), target);
 }
 
 // What is left of a step along the last wall, or along its seam with an earlier one that it would run into.

@@ -26,8 +26,13 @@ struct probe {
 
 // At `position` if there is room there, and else outside the ship. It looks at the ship's middle.
 struct probe probe_create(const struct cells *cells, double scale, vec3 position);
+// Looks at `target` along `heading`, from as near to `eye` as its steepest pitch, its bounds and the hulls
+// allow.
+struct probe probe_facing(const struct cells *cells, double scale, vec3 eye, vec3 target, double heading);
 // The probe cannot leave them, and its sight ends on them.
 struct box probe_bounds(const struct probe *probe);
+// From the probe to its bounds along a unit direction, and at least its radius.
+double probe_room(const struct probe *probe, vec3 way);
 vec3 probe_sight(const struct probe *probe);
 vec3 probe_right(const struct probe *probe);
 

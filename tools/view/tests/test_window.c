@@ -97,7 +97,7 @@ static const char *await_probe(struct desk desk) {
     return FORMAT("%s%s", probe, await(desk.viewer, "camera: "));
 }
 
-// It starts above the middle of the ship, on the keel line, and sinks until the deck holds it.
+// It starts high above the ship, then nearer as the orbit has zoomed in, and sinks until the deck holds it.
 START_TEST(the_probe_flies_into_a_hull_and_stops) {
     struct desk desk = open_demo();
     XDOTOOL("key", "7");
@@ -105,6 +105,25 @@ START_TEST(the_probe_flies_into_a_hull_and_stops) {
     XDOTOOL("key", "f");
     const char *readout = await_probe(desk);
     ASSERT_CONTAINS(readout, "cell none, third person");
+    ASSERT_LACKS(readout, "sight on nothing");
+    XDOTOOL("key", "h");
+    ASSERT_CONTAINS(await_probe(desk), "first person\n");
+    XDOTOOL("key", "h");
+    ASSERT_CONTAINS(await_probe(desk), "third person");
+    XDOTOOL("key", "f");
+    await(desk.viewer, "camera: heading");
+    // A quarter turn puts the start on the keel line.
+    for (int step = 0; step < 6; step++) {
+        XDOTOOL("key", "6");
+        await(desk.viewer, "camera: heading");
+    }
+    for (int notch = 0; notch < 12; notch++) {
+        XDOTOOL("click", "4");
+        await(desk.viewer, "camera: heading");
+    }
+    XDOTOOL("key", "f");
+    ck_assert_double_lt(strtod(strchr(await_probe(desk), ',') + 1, NULL),
+                        strtod(strchr(readout, ',') + 1, NULL) / 2);
     // Straight down: the highest point of the ship is at y = 386, and its keel at y = -303.
     double height = INFINITY, before;
     do {
@@ -116,12 +135,8 @@ START_TEST(the_probe_flies_into_a_hull_and_stops) {
     } while (height > 386 || height < before - 10);
     ASSERT_LACKS(readout, "cell none");
     ASSERT_CONTAINS(readout, "sight on bdy_0");
-    XDOTOOL("key", "h");
-    ASSERT_CONTAINS(await_probe(desk), "first person\n");
-    XDOTOOL("key", "h");
-    ASSERT_CONTAINS(await_probe(desk), "third person");
     XDOTOOL("key", "f");
-    ASSERT_CONTAINS(await(desk.viewer, "camera: "), "heading -90");
+    ASSERT_CONTAINS(await(desk.viewer, "camera: "), "180, pitch -90");
     close_desk(desk);
 }
 END_TEST
