@@ -26,7 +26,6 @@ struct canvas *canvas_create(void) {
     canvas->layout = pango_layout_new(context);
     g_object_unref(context);
     pango_layout_set_wrap(canvas->layout, PANGO_WRAP_WORD_CHAR);
-    pango_layout_set_ellipsize(canvas->layout, PANGO_ELLIPSIZE_END);
     pango_layout_set_auto_dir(canvas->layout, false);
     return canvas;
 }
@@ -75,6 +74,9 @@ struct area canvas_measure(struct canvas *canvas, double x, double y, struct tex
     pango_layout_set_font_description(canvas->layout, font);
     pango_font_description_free(font);
     pango_layout_set_width(canvas->layout, style.width > 0 ? pango_units_from_double(style.width) : -1);
+    // Names and paths tend to differ at their ends.
+    pango_layout_set_ellipsize(canvas->layout,
+                               style.lines > 1 ? PANGO_ELLIPSIZE_END : PANGO_ELLIPSIZE_MIDDLE);
     pango_layout_set_height(canvas->layout, style.lines ? -style.lines : -1);
     struct pool *pool = pool_create();
     pango_layout_set_text(canvas->layout, text_printable(pool, text), -1);

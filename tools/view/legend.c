@@ -8,7 +8,9 @@ enum { PADDING = 20, ROW = 25 };
 // Filled from the top down.
 struct column {
     const struct picture *picture;
-    double x, y, width, bottom;
+    double x, y, width;
+    struct area area; // of the legend, in which rows run on from one column to the next
+    int number;       // from 1
 };
 
 struct row {
@@ -65,12 +67,19 @@ static void add_row(struct column *column, struct row row) {
 }
 
 static void add_rows(struct column *column, const row_list *rows) {
-    size_t room = (size_t)fmax(1, (column->bottom - column->y) / ROW);
-    size_t shown = rows->count <= room ? rows->count : room - 1;
-    for (size_t i = 0; i < shown; i++)
+    double bottom = column->area.y + column->area.height;
+    for (size_t i = 0; i < rows->count; i++) {
+        bool is_last = (column->number + 1) * LEGEND_WIDTH > column->area.width;
+        if (!is_last && column->y + ROW > bottom) {
+            column->number++;
+            column->x += LEGEND_WIDTH;
+            column->y = column->area.y + 16;
+        } else if (is_last && i + 1 < rows->count && column->y + 2 * ROW > bottom) {
+            add_paragraph(column, pool_format(column->picture->pool, "and %zu more", rows->count - i));
+            return;
+        }
         add_row(column, rows->items[i]);
-    if (shown < rows->count)
-        add_paragraph(column, pool_format(column->picture->pool, "and %zu more", rows->count - shown));
+    }
 }
 
 static void add_parts(struct column *column, const struct side *side) {
@@ -117,7 +126,8 @@ static void add_differences(struct column *column, const struct outcome *outcome
                      (struct row){!verdict_differs(verdict) ? GHOST
                                   : verdict->assembled      ? DIFFERING_GHOST
                                                             : DIFFERING,
-                                  verdict->name, verdict_describe(pool, verdict)});
+                                  column->picture->scene->marks.items[i].name,
+                                  verdict_describe(pool, verdict)});
     }
     add_rows(column, &rows);
 }
@@ -143,9 +153,8 @@ static void add_undecided(struct column *column, const struct placement *placeme
     add_paragraph(column, spelling_list(pool, names.items, names.count));
 }
 
-void draw_legend(const struct picture *picture, struct area area) {
-    struct column column = {picture, area.x + PADDING, area.y, area.width - 2 * PADDING,
-                            area.y + area.height};
+int draw_legend(const struct picture *picture, struct area area) {
+    struct column column = {picture, area.x + PADDING, area.y, LEGEND_WIDTH - 2 * PADDING, area, 1};
     const struct side *side = scene_side(picture->scene, picture->showing);
     canvas_box(picture->canvas, area, 0, PANEL);
     add_extent(&column, scene_extent(picture->scene, picture->showing));
@@ -154,4 +163,5 @@ void draw_legend(const struct picture *picture, struct area area) {
         add_differences(&column, &picture->scene->outcome);
     else
         add_parts(&column, side);
+    return column.number;
 }

@@ -4,6 +4,32 @@
 #include "correlator/discover/body.h"
 #include "tools/view/scene.h"
 
+// A ghost needs a basis. One that the table does not give is its captured partner's, or else the identity.
+static void borrow_bases(struct pool *pool, const struct comparison *comparison,
+                         struct sourced_placement *source) {
+    size_t lacking = 0;
+    for (size_t i = 0; i < comparison->verdicts.count; i++) {
+        const struct verdict *verdict = &comparison->verdicts.items[i];
+        if (!verdict->assembled || verdict->assembled->has_basis)
+            continue;
+        struct entry *entry =
+            &source->placement.entries.items[verdict->assembled - comparison->assembled.entries.items];
+        vec3 translation = affine_translation(&entry->pose);
+        entry->pose = verdict->captured ? verdict->captured->pose : AFFINE_IDENTITY;
+        for (int axis = 0; axis < 3; axis++)
+            entry->pose.m[axis][3] = translation.v[axis];
+        entry->has_basis = true;
+        lacking++;
+    }
+    if (!lacking)
+        return;
+    NOTE("%s gives a translation only for %zu instance%s; each is drawn turned as its captured partner is, "
+         "or unturned if it has none",
+         source->description, lacking, plural(lacking));
+    source->description = pool_format(pool, "%s (translation only%s)", source->description,
+                                      lacking < source->placement.entries.count ? ", in part" : "");
+}
+
 // Makes the static side's model in the frame of the placed one. `source` lends it the captures' meshes.
 static bool add_static(const struct request *request, struct sourced_placement *source,
                        const struct sourced_placement *assembled, struct scene *scene, struct error *error) {
@@ -17,7 +43,8 @@ static bool add_static(const struct request *request, struct sourced_placement *
     source->origin = assembled->origin;
     source->path = assembled->path;
     source->description = assembled->description;
-    source->placement = comparison->assembled;
+    source->placement = placement_copy(request->pool, &comparison->assembled);
+    borrow_bases(request->pool, comparison, source);
     if (!model_build(request->pool, &scene->ship, source, &scene->assembled.model, error))
         return false;
     scene->outcome.diagnosis =
@@ -132,11 +159,25 @@ static bool load_body(const struct request *request, struct scene *scene, struct
     return done;
 }
 
+static bool check_operands(const struct request *request, struct error *error) {
+    const text_list *operands = &request->operands;
+    for (size_t i = operands->count; operands->count > 1 && i--;) {
+        struct table table;
+        struct error ignored;
+        if (is_table(operands->items[i]) && table_read(request->pool, operands->items[i], &table, &ignored))
+            return FAIL(error,
+                        "%s is a table, and cannot be joined to other inputs; give the %stable with --static",
+                        operands->items[i], i && is_table(operands->items[0]) ? "second " : "");
+    }
+    return true;
+}
+
 bool scene_load(const struct request *request, struct scene *scene, struct error *error) {
     *scene = (struct scene){0};
     bool discovers = !request_text(request, OPTION_SHIP) && request->operands.count &&
                      !is_table(request->operands.items[0]);
-    if (!(discovers ? load_body(request, scene, error) : load_ship(request, scene, error)))
+    if (!check_operands(request, error) ||
+        !(discovers ? load_body(request, scene, error) : load_ship(request, scene, error)))
         return false;
     scene_finish(request->pool, scene);
     return true;

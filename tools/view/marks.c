@@ -2,16 +2,6 @@
 
 enum { MAX_LABELS = 24, AXIS_LENGTH = 26 };
 
-bool piece_arrow(const struct scene *scene, const struct piece *piece, vec3 ends[2]) {
-    if (!piece_differs(piece) || !piece->verdict->captured)
-        return false;
-    // The middle of the mesh, since its origin may lie outside it, and does not move when it is turned.
-    vec3 middle = box_centre(&scene->meshes.items[piece->mesh].box);
-    ends[0] = affine_apply(&piece->entry->pose, middle);
-    ends[1] = affine_apply(&piece->verdict->captured->pose, middle);
-    return true;
-}
-
 void draw_axes(struct canvas *canvas, const struct camera *camera, struct area area) {
     const struct render_colour colours[] = {RGB(0xF2606B), RGB(0x8BD450), RGB(0x58A0FF)};
     const char *const names[] = {"X", "Y", "Z"};
@@ -37,9 +27,9 @@ static bool project_inside(const struct camera *camera, struct area area, vec3 p
 }
 
 static void draw_arrow_ends(struct canvas *canvas, const struct camera *camera, struct area area,
-                            const vec3 ends[2]) {
+                            const struct mark *mark) {
     double from[2], to[2];
-    if (!project_inside(camera, area, ends[1], to) || !camera_project(camera, area, ends[0], from))
+    if (!project_inside(camera, area, mark->to, to) || !camera_project(camera, area, mark->from, from))
         return;
     canvas_disc(canvas, from[0], from[1], 3.5, ARROW);
     double back = atan2(from[1] - to[1], from[0] - to[0]);
@@ -54,37 +44,32 @@ struct labels {
     size_t count;
 };
 
-// Under the piece's middle, unless another label is there.
+// Under the arrow's head, unless another label is there.
 static void draw_label(struct canvas *canvas, const struct camera *camera, struct area area,
-                       const struct piece *piece, struct labels *labels) {
+                       const struct mark *mark, struct labels *labels) {
     struct text_style style = {13, INK, .anchor = 0.5, .width = 200};
     double at[2];
-    if (labels->count == MAX_LABELS || !project_inside(camera, area, box_centre(&piece->extent), at))
+    if (labels->count == MAX_LABELS || !project_inside(camera, area, mark->to, at))
         return;
-    struct area text = canvas_measure(canvas, at[0], at[1] + 12, style, piece->name);
+    struct area text = canvas_measure(canvas, at[0], at[1] + 12, style, mark->name);
     struct area plate = {text.x - 5, text.y - 1, text.width + 10, text.height + 2};
     for (size_t i = 0; i < labels->count; i++)
         if (overlaps(plate, labels->taken[i]))
             return;
     labels->taken[labels->count++] = plate;
     canvas_box(canvas, plate, 4, RGBA(0x141518, 0.8f));
-    canvas_text(canvas, at[0], at[1] + 12, style, piece->name);
+    canvas_text(canvas, at[0], at[1] + 12, style, mark->name);
 }
 
 void draw_differences(const struct picture *picture, const struct camera *camera, struct area area) {
     const struct scene *scene = picture->scene;
     struct labels labels = {0};
-    for (size_t i = 0; i < scene->placed.pieces.count; i++)
-        if (piece_differs(&scene->placed.pieces.items[i]))
-            draw_label(picture->canvas, camera, area, &scene->placed.pieces.items[i], &labels);
-    for (size_t i = 0; i < scene->assembled.pieces.count; i++) {
-        const struct piece *piece = &scene->assembled.pieces.items[i];
-        vec3 ends[2];
-        if (piece_arrow(scene, piece, ends))
-            draw_arrow_ends(picture->canvas, camera, area, ends);
-        else if (piece_differs(piece))
-            draw_label(picture->canvas, camera, area, piece, &labels);
-    }
+    for (size_t i = 0; i < scene->marks.count; i++)
+        if (mark_is_drawn(&scene->marks.items[i]))
+            draw_label(picture->canvas, camera, area, &scene->marks.items[i], &labels);
+    for (size_t i = 0; i < scene->marks.count; i++)
+        if (mark_has_arrow(&scene->marks.items[i]))
+            draw_arrow_ends(picture->canvas, camera, area, &scene->marks.items[i]);
 }
 
 void draw_dimensions(const struct picture *picture, const struct camera *camera, struct area area) {

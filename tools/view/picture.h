@@ -30,8 +30,6 @@ struct render_view picture_view(const struct picture *picture, const struct came
 
 // ---- marks.c
 
-// From a piece of the static side to where the capture has it. False if it needs none.
-bool piece_arrow(const struct scene *scene, const struct piece *piece, vec3 ends[2]);
 void draw_axes(struct canvas *canvas, const struct camera *camera, struct area area);
 // The arrows' ends, and the names of the parts that differ.
 void draw_differences(const struct picture *picture, const struct camera *camera, struct area area);
@@ -43,6 +41,7 @@ void draw_dimensions(const struct picture *picture, const struct camera *camera,
 // Such as "captured: 11 instances, placed by the capture x.shipcap".
 const char *picture_summary(const struct picture *picture);
 void draw_header(const struct picture *picture, double width);
-void draw_legend(const struct picture *picture, struct area area);
+// Returns how many columns of LEGEND_WIDTH it took.
+int draw_legend(const struct picture *picture, struct area area);
 
 #endif

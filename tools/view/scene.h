@@ -21,6 +21,21 @@ struct side {
     struct box extent;
 };
 
+// How a verdict is shown in a diff, whether or not its part has a mesh.
+struct mark {
+    const char *name; // of the instance, on both sides
+    const struct verdict *verdict;
+    vec3 from, to; // on the static side and on the placed one; the same if only one has it
+};
+
+static inline bool mark_is_drawn(const struct mark *mark) {
+    return verdict_differs(mark->verdict) && (mark->verdict->captured || mark->verdict->assembled);
+}
+
+static inline bool mark_has_arrow(const struct mark *mark) {
+    return verdict_differs(mark->verdict) && mark->verdict->captured && mark->verdict->assembled;
+}
+
 enum showing { SHOWING_PLACED, SHOWING_STATIC, SHOWING_DIFF };
 
 // Must not be moved.
@@ -30,7 +45,8 @@ struct scene {
     struct side placed;       // as `export` would write it
     struct side assembled;    // in the same frame; it has no pieces if there is no static side
     struct outcome outcome;   // of comparing them
-    struct box extent;        // of both
+    LIST(struct mark) marks;  // one for each verdict
+    struct box extent;        // of both sides, and of the marks that are drawn
 };
 
 // ---- load.c

@@ -5,7 +5,9 @@
 #include "tools/view/outputs.h"
 #include "tools/view/picture.h"
 
-enum { WIDTH = 1760, HEIGHT = 960, LEFT_WIDTH = 800, UPPER_HEIGHT = 370, MARGIN = 72, PANE_COUNT = 4 };
+enum { PANES_WIDTH = 1450, HEIGHT = 960, LEFT_WIDTH = 800, UPPER_HEIGHT = 370, MARGIN = 72, PANE_COUNT = 4 };
+// Keeps the sheet within the 4,096 pixels that every Vulkan device can draw.
+enum { MOST_LEGEND_COLUMNS = 8 };
 
 struct pane {
     const char *name, *remark;
@@ -16,8 +18,7 @@ struct pane {
 };
 
 static void lay_out(const struct box *extent, struct pane panes[PANE_COUNT]) {
-    double right = WIDTH - LEGEND_WIDTH - LEFT_WIDTH, middle = HEADER_HEIGHT + UPPER_HEIGHT,
-           lower = HEIGHT - middle;
+    double right = PANES_WIDTH - LEFT_WIDTH, middle = HEADER_HEIGHT + UPPER_HEIGHT, lower = HEIGHT - middle;
     panes[0] = (struct pane){"Side",
                              "from starboard (+X)",
                              {0, HEADER_HEIGHT, LEFT_WIDTH, UPPER_HEIGHT},
@@ -62,16 +63,25 @@ static struct render_view draw_pane(const struct picture *picture, const struct 
     return view;
 }
 
-static bool render(const struct picture *picture, const struct pane panes[PANE_COUNT], uint8_t *pixels,
-                   struct error *error) {
+static struct area legend_area(int width) {
+    return (struct area){PANES_WIDTH, HEADER_HEIGHT, width, HEIGHT - HEADER_HEIGHT};
+}
+
+// The legend is measured by drawing it off the canvas.
+static int sheet_width(const struct picture *picture) {
+    canvas_begin(picture->canvas, 1, 1);
+    return PANES_WIDTH + LEGEND_WIDTH * draw_legend(picture, legend_area(MOST_LEGEND_COLUMNS * LEGEND_WIDTH));
+}
+
+static bool render(const struct picture *picture, const struct pane panes[PANE_COUNT], int width,
+                   uint8_t *pixels, struct error *error) {
     struct render_view views[PANE_COUNT];
-    canvas_begin(picture->canvas, WIDTH, HEIGHT);
+    canvas_begin(picture->canvas, width, HEIGHT);
     for (size_t i = 0; i < PANE_COUNT; i++)
         views[i] = draw_pane(picture, &panes[i]);
-    draw_header(picture, WIDTH);
-    draw_legend(picture,
-                (struct area){WIDTH - LEGEND_WIDTH, HEADER_HEIGHT, LEGEND_WIDTH, HEIGHT - HEADER_HEIGHT});
-    struct render_frame frame = {WIDTH, HEIGHT, BACKGROUND, views, PANE_COUNT, canvas_finish(picture->canvas),
+    draw_header(picture, width);
+    draw_legend(picture, legend_area(width - PANES_WIDTH));
+    struct render_frame frame = {width, HEIGHT, BACKGROUND, views, PANE_COUNT, canvas_finish(picture->canvas),
                                  true};
     struct renderer *renderer = renderer_create(NULL, error);
     bool done = renderer && scene_upload(picture->scene, renderer, error) &&
@@ -83,12 +93,13 @@ static bool render(const struct picture *picture, const struct pane panes[PANE_C
 struct sheet_file {
     const char *path;
     const uint8_t *pixels;
+    int width;
 };
 
 static bool write_png(FILE *out, void *context, struct error *error) {
     const struct sheet_file *file = context;
     png_image image = {.version = PNG_IMAGE_VERSION,
-                       .width = WIDTH,
+                       .width = (png_uint_32)file->width,
                        .height = HEIGHT,
                        .format = PNG_FORMAT_RGBA,
                        .flags = PNG_IMAGE_FLAG_FAST};
@@ -101,9 +112,10 @@ bool sheet_write(struct pool *pool, const struct scene *scene, enum showing show
     struct picture picture = {pool, canvas_create(), scene, showing, NULL};
     struct pane panes[PANE_COUNT];
     lay_out(scene_extent(scene, showing), panes);
-    uint8_t *pixels = pool_alloc(pool, (size_t)WIDTH * HEIGHT, 4);
-    bool done = render(&picture, panes, pixels, error) &&
-                file_replace(path, write_png, &(struct sheet_file){path, pixels}, error);
+    int width = sheet_width(&picture);
+    uint8_t *pixels = pool_alloc(pool, (size_t)width * HEIGHT, 4);
+    bool done = render(&picture, panes, width, pixels, error) &&
+                file_replace(path, write_png, &(struct sheet_file){path, pixels, width}, error);
     canvas_destroy(picture.canvas);
     if (!done)
         return false;

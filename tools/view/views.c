@@ -69,9 +69,11 @@ static void add_ghosts(struct drawing *drawing, const struct scene *scene) {
         LIST_ADD(drawing->pool, drawing->instances,
                  (struct render_instance){piece->mesh, piece->entry->pose,
                                           piece_differs(piece) ? DIFFERING_GHOST : GHOST, true});
-        vec3 ends[2];
-        if (piece_arrow(scene, piece, ends))
-            add_line(drawing, (struct render_line){ends[0], ends[1], ARROW, 2.5f, true});
+    }
+    for (size_t i = 0; i < scene->marks.count; i++) {
+        const struct mark *mark = &scene->marks.items[i];
+        if (mark_has_arrow(mark))
+            add_line(drawing, (struct render_line){mark->from, mark->to, ARROW, 2.5f, true});
     }
 }
 

@@ -81,14 +81,15 @@ START_TEST(outlines_are_where_the_blocks_are_and_the_mirror_shows_its_outside) {
 }
 END_TEST
 
-// The table has the shell 250 units further aft than the rigs have it.
+// The shell is 250 units further aft than the rigs have it.
+static const char MOVED_SHELL[] =
+    "- ship: blocks\n  reference: hull\n  parts:\n"
+    "  - {name: hull, translation: [0, 0, 0], basis: [[1, 0, 0], [0, 1, 0], [0, 0, 1]]}\n"
+    "  - {name: shell, translation: [300, 0, 150], basis: [[-1, 0, 0], [0, 2, 0], [0, 0, 2]]}\n"
+    "  - {name: core, translation: [225, 50, 450], basis: [[0.5, 0, 0], [0, 0.5, 0], [0, 0, 0.5]]}\n";
+
 START_TEST(a_diff_marks_the_part_its_ghost_and_the_way_between) {
-    const char *table = scratch_write(
-        "table.yaml",
-        "- ship: blocks\n  reference: hull\n  parts:\n"
-        "  - {name: hull, translation: [0, 0, 0], basis: [[1, 0, 0], [0, 1, 0], [0, 0, 1]]}\n"
-        "  - {name: shell, translation: [300, 0, 150], basis: [[-1, 0, 0], [0, 2, 0], [0, 0, 2]]}\n"
-        "  - {name: core, translation: [225, 50, 450], basis: [[0.5, 0, 0], [0, 0.5, 0], [0, 0, 0.5]]}\n");
+    const char *table = scratch_write("table.yaml", MOVED_SHELL);
     struct sheet sheet = draw_blocks(table);
     ASSERT_CONTAINS(sheet.out, "FAIL: 1 of 2 verified");
     ck_assert_int_eq(hue_at(&sheet, "Top", 80, 0, 20), '.');
@@ -96,6 +97,59 @@ START_TEST(a_diff_marks_the_part_its_ghost_and_the_way_between) {
     ck_assert_int_eq(hue_at(&sheet, "Top", 285, 0, 580), 'r');
     ck_assert_int_eq(hue_at(&sheet, "Top", 250, 0, 375), 'y');
     ck_assert_int_eq(hue_at(&sheet, "Top", 285, 0, 375), '.');
+}
+END_TEST
+
+// The mast has no mesh, and both of its places lie far ahead of the hull.
+START_TEST(a_part_with_no_mesh_gets_an_arrow_inside_the_frame) {
+    scratch_write("cube.obj", CUBE);
+    const char *ship = scratch_write(
+        "ship.yaml",
+        "ship: blocks\nparts:\n- {name: hull, lods: [{mesh: cube.obj}]}\n"
+        "- {name: mast, lods: [{vertices: 50}]}\nrigs:\n- name: root\n  nodes:\n"
+        "  - {name: a, part: hull}\n  - {name: b, part: mast, trs: [50, 0, 900, 0, 0, 0, 1, 1, 1]}\n");
+    const char *table = scratch_write(
+        "table.yaml",
+        "- ship: blocks\n  reference: hull\n  parts:\n"
+        "  - {name: hull, translation: [0, 0, 0], basis: [[1, 0, 0], [0, 1, 0], [0, 0, 1]]}\n"
+        "  - {name: mast, translation: [50, 0, 500], basis: [[1, 0, 0], [0, 1, 0], [0, 0, 1]]}\n");
+    struct sheet sheet =
+        read_sheet(RUN("shipcap-view", table, "--ship", ship, "--diff", "--png", scratch_path("sheet.png")));
+    ck_assert_int_eq(hue_at(&sheet, "Top", 50, 0, 850), 'y');
+    ck_assert_int_eq(hue_at(&sheet, "Top", 50, 0, 400), '.');
+}
+END_TEST
+
+// Unturned, the shell's ghost would lie from x = 300 to 400, and be half as long.
+START_TEST(a_ghost_with_no_basis_borrows_the_captured_one) {
+    scratch_write("cube.obj", CUBE);
+    const char *ship = scratch_write("ship.yaml", SHIP);
+    const char *placed = scratch_write("placed.yaml", MOVED_SHELL);
+    const char *bare = scratch_write(
+        "bare.yaml",
+        "- ship: blocks\n  reference: hull\n  parts:\n"
+        "  - {name: hull, translation: [0, 0, 0]}\n  - {name: shell, translation: [300, 0, 400]}\n"
+        "  - {name: core, translation: [225, 50, 450]}\n");
+    const char *png = scratch_path("sheet.png");
+    struct sheet sheet =
+        read_sheet(RUN("shipcap-view", placed, "--ship", ship, "--static", bare, "--diff", "--png", png));
+    ASSERT_CONTAINS(sheet.out, "(translation only)");
+    ck_assert_int_eq(hue_at(&sheet, "Top", 285, 0, 580), 'r');
+    struct run run = RUN("shipcap-view", placed, bare, "--ship", ship, "--diff", "--png", png);
+    ck_assert_int_ne(run.status, 0);
+    ASSERT_CONTAINS(run.err, "give the second table with --static");
+}
+END_TEST
+
+// A column is 310 pixels wide, and the first holds some 28 rows and the others 34.
+START_TEST(the_sheet_widens_to_list_every_part) {
+    scratch_write("cube.obj", CUBE);
+    const char *ship = "ship: many\nrigs: [{name: root, nodes: [{name: a, part: p0}]}]\nparts:\n";
+    for (int i = 0; i < 50; i++)
+        ship = FORMAT("%s- {name: p%d, lods: [{mesh: cube.obj}]}\n", ship, i);
+    struct sheet sheet = read_sheet(
+        RUN("shipcap-view", "--ship", scratch_write("ship.yaml", ship), "--png", scratch_path("sheet.png")));
+    ck_assert_uint_eq(sheet.image.width, 1760 + 310);
 }
 END_TEST
 
@@ -114,6 +168,9 @@ int main(void) {
     unsetenv("WAYLAND_DISPLAY");
     const TTest *const tests[] = {outlines_are_where_the_blocks_are_and_the_mirror_shows_its_outside,
                                   a_diff_marks_the_part_its_ghost_and_the_way_between,
+                                  a_part_with_no_mesh_gets_an_arrow_inside_the_frame,
+                                  a_ghost_with_no_basis_borrows_the_captured_one,
+                                  the_sheet_widens_to_list_every_part,
                                   a_discovered_body_is_shown_like_a_ship};
     return harness_run("sheet", tests, COUNT_OF(tests));
 }
