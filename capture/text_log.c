@@ -1,14 +1,6 @@
 // Writes the text log (docs/capture-format.md).
 #include "text_log.h"
 
-#include "number_text.h"
-
-enum {
-    // Every number with its punctuation, and the rest of the three lines.
-    MAX_DRAW_TEXT =
-        (SHIPCAP_LOG_POSITIONS * 3 + SHIPCAP_LOG_CONSTANTS * 4) * (SHIPCAP_NUMBER_TEXT_MAX + 4) + 512,
-};
-
 static char *put_vector(char *out, const float *values, size_t count, char *(*put_value)(char *, float)) {
     for (size_t i = 0; i < count; i++) {
         *out++ = i ? ',' : '(';
@@ -66,9 +58,13 @@ bool shipcap_log_start_frame(shipcap_log_output *output, size_t frame) {
     return emit(output, text, shipcap_put_text(put_field(text, "FRAME ", frame), "\n"));
 }
 
+static char *put_draw(char *out, const shipcap_log_draw *draw) {
+    return put_constants(put_positions(put_heading(out, draw), draw), draw);
+}
+
 bool shipcap_log_write_draw(shipcap_log_output *output, const shipcap_log_draw *draw) {
-    char text[MAX_DRAW_TEXT];
-    return emit(output, text, put_constants(put_positions(put_heading(text, draw), draw), draw));
+    char text[SHIPCAP_LOG_DRAW_TEXT_MAX];
+    return emit(output, text, put_draw(text, draw));
 }
 
 static void describe_draw(const shipcap_capture_draw *draw, shipcap_log_draw *out) {
@@ -92,14 +88,19 @@ static void describe_draw(const shipcap_capture_draw *draw, shipcap_log_draw *ou
     shipcap_capture_constants(draw, 0, SHIPCAP_LOG_CONSTANTS, out->constants);
 }
 
+char *shipcap_log_put_captured(char *out, const shipcap_capture *capture, size_t index) {
+    shipcap_capture_draw draw = shipcap_capture_get_draw(capture, index);
+    shipcap_log_draw text;
+    describe_draw(&draw, &text);
+    return put_draw(out, &text);
+}
+
 static bool write_frame(const shipcap_capture *capture, size_t index, shipcap_log_output *output) {
     const shipcap_capture_frame *frame = shipcap_capture_get_frame(capture, index);
     bool written = shipcap_log_start_frame(output, index);
     for (size_t i = 0; written && i < frame->draw_count; i++) {
-        shipcap_capture_draw draw = shipcap_capture_get_draw(capture, frame->first_draw + i);
-        shipcap_log_draw text;
-        describe_draw(&draw, &text);
-        written = shipcap_log_write_draw(output, &text);
+        char text[SHIPCAP_LOG_DRAW_TEXT_MAX];
+        written = emit(output, text, shipcap_log_put_captured(text, capture, frame->first_draw + i));
     }
     return written;
 }

@@ -88,7 +88,7 @@ static bool run(const struct request *request, struct error *error) {
     if (done && request_text(request, OPTION_SUMMARY))
         summarise(&recording, request->pool);
     else if (done && recording.sources.items[0].capture)
-        shipcap_capture_write_log(recording.sources.items[0].capture, SHIPCAP_ALL_FRAMES, stdout);
+        log_print_capture(request->pool, recording.sources.items[0].capture, stdout);
     else if (done)
         log_rewrite(&recording, stdout);
     done = done && recording_check(&recording, error);

@@ -10,6 +10,8 @@ bool log_read(struct recording *recording, size_t source, struct error *error);
 
 // Prints the draws of a recording that is one log, as the hook would have written them.
 void log_rewrite(struct recording *recording, FILE *out);
+// A failure to write is left in `out`.
+void log_print_capture(struct pool *pool, const shipcap_capture *capture, FILE *out);
 
 enum log_key {
     KEY_VBASE,
