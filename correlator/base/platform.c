@@ -331,3 +331,13 @@ void run_parallel(size_t count, void (*job)(void *context, size_t index), void *
     while (started)
         pthread_join(threads[--started], NULL);
 }
+
+void *pages_reserve(size_t size) {
+    void *pages =
+        mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    return pool_checked(pages == MAP_FAILED ? NULL : pages);
+}
+
+void pages_release(void *pages, size_t size) {
+    munmap(pages, size);
+}

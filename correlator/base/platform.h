@@ -59,6 +59,10 @@ bool is_terminal(FILE *stream);
 // Monotonic.
 double clock_seconds(void);
 
+// Zeroed address space, of which the system supplies only the pages that are written.
+void *pages_reserve(size_t size);
+void pages_release(void *pages, size_t size);
+
 // How many jobs run_parallel runs at once.
 size_t core_count(void);
 // Calls `job` for each index below `count`, on every core, in rising order of start, and waits for all.

@@ -15,7 +15,7 @@ struct page {
 struct guest_memory {
     struct pool *pool;
     struct page *pages;
-    char *image; // the system supplies only the parts that are written
+    char *image;
     LIST(struct trace_record) records;
     LIST(char) scratch;
     size_t damage;
@@ -35,8 +35,12 @@ struct guest_memory *guest_memory_create(struct pool *pool) {
     struct guest_memory *memory = POOL_NEW(pool, struct guest_memory, 1);
     memory->pool = pool;
     memory->pages = POOL_NEW(pool, struct page, PAGE_COUNT);
-    memory->image = POOL_NEW(pool, char, XENOS_MEMORY_SIZE);
+    memory->image = pages_reserve(XENOS_MEMORY_SIZE);
     return memory;
+}
+
+void guest_memory_destroy(struct guest_memory *memory) {
+    pages_release(memory->image, XENOS_MEMORY_SIZE);
 }
 
 static void decode(struct guest_memory *memory, const struct trace_record *record, char *out) {

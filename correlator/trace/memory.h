@@ -8,6 +8,8 @@
 struct guest_memory;
 
 struct guest_memory *guest_memory_create(struct pool *pool);
+// Before the pool is destroyed.
+void guest_memory_destroy(struct guest_memory *memory);
 // Takes a record of memory. Its file stays mapped for as long as the memory is read.
 void guest_memory_store(struct guest_memory *memory, const struct trace_record *record);
 // The range lies within the 512 MiB, and is not empty. NULL unless the trace has shown every byte of it.

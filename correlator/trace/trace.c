@@ -235,6 +235,7 @@ shipcap_recorder *trace_replay(const char *path, const struct mapping *file, str
     replay->recorder = recorder;
     gpu_start(&replay->gpu, (struct gpu_host){read_memory, record_draw, replay});
     bool played = check_header(replay) && play(replay);
+    guest_memory_destroy(replay->memory);
     pool_destroy(pool);
     if (played)
         return recorder;
