@@ -159,23 +159,14 @@ static void note_partial_logs(const struct correlation *correlation) {
              correlation->survey.camera_breaks, plural(correlation->survey.camera_breaks));
 }
 
-// The part that alone stood in for the anchor in every sighting of a track, or NONE.
-static size_t only_link(const struct survey *survey, size_t shape, const struct track *track) {
-    size_t link = survey->sightings.items[track_member(survey, track, 0)->sighting].stand_in;
-    for (size_t i = 1; i < track->members.count; i++)
-        if (survey->sightings.items[track_member(survey, track, i)->sighting].stand_in != link)
-            return NONE;
-    return link == shape ? NONE : link;
-}
-
 static void note_instances(const struct correlation *correlation) {
+    const size_t *links = sole_links(correlation);
     for (size_t i = 0; i < correlation->instances.count; i++) {
         const struct track *track = correlation->instances.items[i].track;
         const struct entry *entry = &correlation->placement.entries.items[i];
-        size_t link = only_link(&correlation->survey, correlation->instances.items[i].shape, track);
-        if (link != NONE)
+        if (links[i] != NONE)
             NOTE("%s is linked to the ship only through %s, and is misplaced if that part turned in between",
-                 entry->name, name_of(correlation, link));
+                 entry->name, name_of(correlation, links[i]));
         if (track->outliers)
             WARN("%s: %zu of %zu observations disagree with the rest, by up to %.4g units, and are left out",
                  entry->name, track->outliers, track->members.count, track->outlier_distance);

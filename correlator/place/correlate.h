@@ -93,6 +93,11 @@ bool adopt_by_counts(struct correlation *correlation, const struct correlate_opt
 // Lists the placed tracks as instances, in the order of the ship file, and names twins by their side.
 void instances_name(struct correlation *correlation);
 
+// ---- links.c
+
+// For each instance, the one part that links it to the reference; NONE if it needs none, or has several.
+const size_t *sole_links(const struct correlation *correlation);
+
 // ---- advice.c
 
 // Fills in the placement's `missing` and `undecided`.

@@ -207,6 +207,20 @@ START_TEST(two_matrices_that_disagree_are_undecided) {
 }
 END_TEST
 
+// The mast is never drawn with the hull, and being seen alone is no second link.
+START_TEST(a_part_that_hangs_on_one_link_is_named) {
+    const char *log = FORMAT("FRAME 0\n%s%sFRAME 1\n%s%s", record(0), record(1), record(1), record(2));
+    const char *alone = FORMAT("%sFRAME 2\n%s", log, replace(record(2), "3020", "3021"));
+    alone = replace(alone, "3015) c3=(0,0,1,3021", "3016) c3=(0,0,1,3021");
+    for (int i = 0; i < 2; i++) {
+        struct run run = correlate_log(i ? alone : log);
+        assert_placed(run, true);
+        ASSERT_CONTAINS(run.err, "mast is linked to the ship only through fin");
+    }
+    ck_assert_ptr_null(strstr(correlate_log(clean_log()).err, "only through"));
+}
+END_TEST
+
 int main(void) {
     const TTest *const tests[] = {a_call_from_a_shared_buffer_is_not_taken_for_its_first_part,
                                   a_scale_and_bias_is_not_the_matrix,
@@ -215,6 +229,7 @@ int main(void) {
                                   standard_input_is_a_capture,
                                   a_log_of_a_million_lines_is_read_across_its_pieces,
                                   what_is_no_log_is_named,
+                                  a_part_that_hangs_on_one_link_is_named,
                                   dump_writes_an_untidy_log_as_the_hook_would,
                                   a_log_without_frames_says_what_it_cannot_prove};
     const struct loop_test loops[] = {{a_saved_log_reads_as_a_clean_one, COUNT_OF(HARMLESS)},
