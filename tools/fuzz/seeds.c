@@ -5,6 +5,7 @@
 #include "correlator/draws/recording.h"
 #include "correlator/tests/scene.h"
 #include "correlator/tests/stage_writer.h"
+#include "correlator/tests/trace_writer.h"
 
 struct sower {
     struct pool *pool;
@@ -68,6 +69,24 @@ static void sow_shaders(struct sower *sower) {
     recording_close(&recording);
 }
 
+// A real trace has 350 kB, and would slow the search to a few inputs a second.
+static void sow_trace(struct sower *sower) {
+    fake_gpu *gpu = fake_gpu_create(NULL);
+    fake_mesh mesh = fake_gpu_upload_mesh(gpu, (const float[]){0, 0, 0, 1, 0, 0, 0, 2, 3}, 3,
+                                          (const uint16_t[]){0, 1, 2}, 3);
+    struct trace_writer writer = writer_start(sower->pool, gpu);
+    for (int frame = 0; frame < 2; frame++) {
+        writer_packet(&writer, TRACE_WORDS(writer_header(0x2D, 3), 0, 0x3F800000, 0x40000000));
+        writer_draw_start(&writer, gpu, &mesh, frame);
+        writer_memory(&writer, 0, gpu->memory, frame ? 64 : 8192);
+        writer_packet_end(&writer);
+        writer_swap(&writer);
+    }
+    struct mapping file = writer_file(&writer);
+    sow(sower, "trace", file.bytes, file.size);
+    fake_gpu_destroy(gpu);
+}
+
 static void sow_game(struct sower *sower) {
     struct written_resource resources[] = {{.name = "e106_bdy_04", .size = 16},
                                            {.name = "e106_bdy_04_m", .size = 16},
@@ -87,7 +106,7 @@ int main(int count, char **arguments) {
     sow_scenes(&sower);
     sow_shaders(&sower);
     sow_game(&sower);
-    sow_file(&sower, "trace", "data/demo/frame.xtr");
+    sow_trace(&sower);
     sow_file(&sower, "ship", "data/demo/ship.yaml");
     sow_file(&sower, "ship", "data/e106.yaml");
     sow_file(&sower, "table", "data/ship_placements.yaml");
