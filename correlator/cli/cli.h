@@ -64,6 +64,8 @@ static inline const char *request_text(const struct request *request, enum optio
 
 // Leaves `value` alone if the option was not given.
 bool request_length(const struct request *request, enum option_id option, double *value, struct error *error);
+// The defaults, or what --tolerance and --basis-tolerance give.
+bool request_tolerance(const struct request *request, struct tolerance *tolerance, struct error *error);
 // Fails if both were given.
 bool request_exclude(const struct request *request, enum option_id a, enum option_id b, struct error *error);
 

@@ -67,11 +67,9 @@ static bool read_sides(const struct request *request, struct sides *sides, struc
 }
 
 static bool run(const struct request *request, struct error *error) {
-    struct tolerance tolerance = TOLERANCE_DEFAULT;
+    struct tolerance tolerance;
     struct sides sides = {0};
-    if (!request_length(request, OPTION_TOLERANCE, &tolerance.translation, error) ||
-        !request_length(request, OPTION_BASIS_TOLERANCE, &tolerance.basis, error) ||
-        !read_sides(request, &sides, error))
+    if (!request_tolerance(request, &tolerance, error) || !read_sides(request, &sides, error))
         return false;
     outcome_list outcomes = {0};
     bool passed = true;

@@ -147,6 +147,12 @@ bool request_length(const struct request *request, enum option_id option, double
     return true;
 }
 
+bool request_tolerance(const struct request *request, struct tolerance *tolerance, struct error *error) {
+    *tolerance = TOLERANCE_DEFAULT;
+    return request_length(request, OPTION_TOLERANCE, &tolerance->translation, error) &&
+           request_length(request, OPTION_BASIS_TOLERANCE, &tolerance->basis, error);
+}
+
 bool request_exclude(const struct request *request, enum option_id a, enum option_id b, struct error *error) {
     if (request_text(request, a) && request_text(request, b))
         return FAIL(error, "give --%s or --%s, not both", options[a].name, options[b].name);

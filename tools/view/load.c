@@ -33,9 +33,8 @@ static void borrow_bases(struct pool *pool, const struct comparison *comparison,
 // Makes the static side's model in the frame of the placed one. `source` lends it the captures' meshes.
 static bool add_static(const struct request *request, struct sourced_placement *source,
                        const struct sourced_placement *assembled, struct scene *scene, struct error *error) {
-    struct tolerance tolerance = TOLERANCE_DEFAULT;
-    if (!request_length(request, OPTION_TOLERANCE, &tolerance.translation, error) ||
-        !request_length(request, OPTION_BASIS_TOLERANCE, &tolerance.basis, error))
+    struct tolerance tolerance;
+    if (!request_tolerance(request, &tolerance, error))
         return false;
     struct comparison *comparison = &scene->outcome.comparison;
     *comparison = compare(request->pool, &scene->placed.model.placement, &assembled->placement, tolerance);
